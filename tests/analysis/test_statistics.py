@@ -98,3 +98,38 @@ def test_pooled_and_averaged_can_disagree(make_run):
 def test_unknown_statistics(statistic):
     with pytest.raises(ValueError, match="statistic must be"):
         sig.describe([1, 2], statistic=statistic)
+
+
+def test_few_clusters_widen_a_quantiles_tails_as_hesterberg_says():
+    rng = np.random.default_rng(0)
+    old = rng.normal(0, 1, 400)
+    new = old + rng.normal(50, 1, 400)
+    result = sig.compare(old, new, statistic="median", clusters=np.arange(400) % 10)
+    # None of the 19,999 resamples reaches zero, so the tail holds one in 20,000.
+    z = stats.norm.isf(1 / 20_000)
+    assert result.pvalue == pytest.approx(2 * stats.t.sf(z * np.sqrt(9 / 10), 9))
+
+
+def test_copies_of_a_rollout_do_not_sharpen_a_quantile():
+    old, new = np.random.default_rng(0).normal(10, 1, (2, 100))
+    once = sig.describe(new, statistic="median").score
+    copies = np.repeat(new[:, None], 9, axis=1) + old[:9] / 1e6
+    assert sig.describe(copies, statistic="median").score.width > 0.8 * once.width
+
+
+def test_clusters_that_cancel_do_not_make_items_worth_more():
+    old = np.full(200, 5.0)
+    new = old + np.r_[np.tile([1, -1], 8), 1, np.zeros(183)]
+    options = {"method": "bounded", "score_range": (1, 10)}
+    plain = sig.compare(old, new, **options).difference
+    paired_off = sig.compare(old, new, clusters=np.arange(200) // 2, **options).difference
+    assert paired_off.width >= plain.width
+
+
+def test_a_relative_margin_stretches_the_baselines_range_with_its_scores():
+    old, new = np.random.default_rng(0).uniform(1, 10, (2, 60))
+    gate = sig.Gate(relative_margin=0.5, direction="lower", method="bounded")
+    plan = sig.Plan(items=60, score_range=(1, 10), gates=[gate])
+    found = sig.compare(old, new, plan=plan).gates[0]
+    by_hand = sig.compare(1.5 * old, new, score_range=(1, 15), method="bounded").difference
+    assert found.difference.high == pytest.approx(by_hand.high + 0.5 * old.mean())

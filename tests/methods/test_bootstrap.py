@@ -34,3 +34,11 @@ def test_a_seed_repeats_the_result():
 def test_warns_at_the_edge():
     with pytest.warns(sig.SignificanceWarning, match="only 1 of 50"):
         assert sig.bootstrap([1] * 49 + [0], rng=0).mean.high == 1
+
+
+def test_a_resample_of_uneven_clusters_is_a_mean_of_its_own_items():
+    sizes = np.array([100, *[3] * 20])
+    scores = np.random.default_rng(0).uniform(0.9, 1, sizes.sum())
+    with pytest.warns(sig.SignificanceWarning, match="uneven"):
+        found = sig.bootstrap(scores, clusters=np.repeat(np.arange(21), sizes), rng=0).mean
+    assert scores.min() < found.low < found.high < scores.max()
