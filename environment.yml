@@ -11,6 +11,8 @@ dependencies:
   - numpy>=1.26
   - scipy>=1.12
   - backports.zstd>=1
+  - charset-normalizer>=3.4
+  - lazy-loader>=0.4
   # To read Excel and Parquet files.
   - openpyxl>=3.1
   - pyarrow>=15

@@ -9,8 +9,11 @@ import numpy as np
 import pandas as pd
 
 import significance as sig
-from significance._analysis import Expected, size_plan
-from significance.runs import as_runs, line_up, read_audits
+from significance._analysis.sizing import Expected, size_plan
+from significance.runs._audit import read_audits
+from significance.runs._load import load_pair
+from significance.runs._scores import line_up
+from significance.runs._select import Reading
 
 # So large that what is measured is the sizing, and not the luck of one pilot.
 PILOT = 20_000
@@ -70,7 +73,7 @@ def planned_and_delivered(design, trials, seed=0):
     """The plan made from a pilot, and the share of fresh runs that pass all its gates."""
     rng = np.random.default_rng(seed)
     runs, audit = design.simulate(rng, PILOT, design.labels and PILOT // 4)
-    pilot = line_up(as_runs(*runs))
+    pilot = line_up(load_pair(runs, Reading()))
     plan = size_plan(
         sig.Plan(items=1, **design.plan),
         Expected(difference=design.gain, labels=design.labels),

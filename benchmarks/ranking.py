@@ -18,8 +18,10 @@ import numpy as np
 from scipy import special
 
 import significance as sig
-from significance._analysis import Options, rank_verdicts
-from significance.runs import as_systems
+from significance._analysis.measure import Options
+from significance._analysis.votes import rank_votes
+from significance.runs._load import load_systems
+from significance.runs._select import Reading
 
 
 def scores(systems: int, items: int, kind: str) -> dict[str, np.ndarray]:
@@ -51,9 +53,9 @@ def time_verdicts(systems: int, verdicts: int) -> float:
             file.write("question_id,model_a,model_b,winner\n")
             for k, (a, b, wins) in enumerate(zip(first, second, won, strict=True)):
                 file.write(f"{k},s{a},s{b},{'model_a' if wins else 'model_b'}\n")
-        loaded = as_systems(path, exclude=[], labels=[])
+        loaded = load_systems(path, Reading(), exclude=[], labels=[])
     start = time.process_time()
-    str(rank_verdicts(loaded, Options(), None))
+    str(rank_votes(loaded, Options(), None))
     return time.process_time() - start
 
 

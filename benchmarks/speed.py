@@ -66,10 +66,10 @@ figure is the best of two, counting Python's start.
 |---|--:|--:|---|
 {large_files}
 
-One run of 100,000 items with long answers, one of which holds an emoji. Python would keep such a
-text at four bytes a character, so it is decoded a piece at a time. A list is read record by record.
-An object, such as `{{"results": [...]}}` or a harness's log, is held whole, and takes more the
-smaller its records are.
+One run of 100,000 items with long answers, one of which holds an emoji. Python keeps such a text at
+four bytes a character, and finding a file's encoding decodes all of it once. A JSON list or object
+is also parsed whole, and takes more the smaller its records are. JSON Lines and CSV are parsed a
+piece at a time, so prefer them for very large runs.
 
 | Saved as | File | `load_run` |
 |---|--:|--:|
@@ -138,14 +138,12 @@ def others() -> Iterator[str]:
         what = f"Memory to bootstrap 100,000 items, {kind}"
         yield row(what, f"{peak:.0f} MB", "300 MB", met=peak < 300)
 
-    modules = "significance", "scipy.stats"
+    modules = "significance; significance.compare", "scipy.stats"
     timer = "import time; t = time.process_time(); import {}; print(time.process_time() - t)"
     turns = [[float(run("-c", timer.format(name)).output) for name in modules] for _ in range(7)]
     ours, theirs = map(min, zip(*turns, strict=True))
     measured = f"{duration(ours)} ÷ {duration(theirs)} = {ours / theirs:.2f}"
-    yield row(
-        "`import significance` ÷ `import scipy.stats`", measured, "0.5", met=ours <= theirs / 2
-    )
+    yield row("Importing `compare` ÷ `import scipy.stats`", measured, "0.5", met=ours <= theirs / 2)
 
     for name, what, limit in (
         ("exact_size", "The exact size for 5% fixed and 4% broken (7,241 items)", 1),

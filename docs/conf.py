@@ -4,6 +4,7 @@ import hashlib
 import re
 import shutil
 import sys
+from importlib import import_module
 from importlib.metadata import version as installed_version
 from pathlib import Path
 
@@ -23,8 +24,10 @@ extensions = [
     "exercise_forms",
     "myst_nb",
     "public_names",
+    "source_pages",
     "sphinx-mathjax-offline",
     "sphinx.ext.autodoc",
+    "sphinx.ext.linkcode",
     "sphinx.ext.napoleon",
     "sphinx_copybutton",
 ]
@@ -63,6 +66,7 @@ nb_code_prompt_hide = "Hide the code"
 
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
+linkcode_resolve = import_module("source_pages").link_to_definition
 default_role = "code"
 napoleon_google_docstring = False
 napoleon_custom_sections = [("Attributes", "params_style")]

@@ -11,9 +11,9 @@ from html import escape
 from docutils import nodes
 from sphinx import addnodes
 
-from significance.course import _judge
-from significance.course._choices import plain, spellings
+from significance.course import _feedback
 from significance.course._exercise import Exercise, chapter
+from significance.course._feedback import plain, spellings
 
 # Stands for the reader's answer in a message.
 TYPED = "<typed>"
@@ -55,10 +55,10 @@ def form_data(exercise: Exercise) -> dict | None:
         return None
 
     def results(code):
-        return {name: got for name, [got] in _judge.answers_of(exercise, code).items()}
+        return {name: got for name, [got] in _feedback.answers_of(exercise, code).items()}
 
     def said(status, message=""):
-        return {"status": status, "text": str(_judge.Feedback(exercise.id, status, message))}
+        return {"status": status, "text": str(_feedback.Feedback(exercise.id, status, message))}
 
     right = results(exercise.solution)
     if not all(map(typeable, right.values())):
@@ -70,16 +70,16 @@ def form_data(exercise: Exercise) -> dict | None:
         wrong = [
             (fitting(got[name], tolerance), text) for got, text in mistakes if typeable(got[name])
         ]
-        if _judge.are_proportions(want):
-            wrong.append((fitting(want, tolerance, 100), _judge.PERCENT))
+        if _feedback.are_proportions(want):
+            wrong.append((fitting(want, tolerance, 100), _feedback.PERCENT))
         if isinstance(want, float):
             slips = [(round(want, places), 0) for places in range(1, 6) if round(want, places)]
             wrong += [
-                (fitting(got, within), _judge.describe_miss(exercise, name, 0, got, want))
+                (fitting(got, within), _feedback.describe_miss(exercise, name, 0, got, want))
                 for got, within in [*slips, (-want, tolerance)]
             ]
         if choices := exercise.choices.get(name):
-            unclear = _judge.unreadable(exercise, name, 0, "").message
+            unclear = _feedback.unreadable(exercise, name, 0, "").message
         else:
             unclear = f"Answer {name} again with {wanted(exercise, name, want)}."
         fields.append(
@@ -89,13 +89,15 @@ def form_data(exercise: Exercise) -> dict | None:
                 "spellings": spellings(choices) if choices else None,
                 "right": fitting(want, tolerance),
                 "rules": [{"fits": fits, **said("wrong", text)} for fits, text in wrong],
-                "otherwise": said("wrong", _judge.describe_miss(exercise, name, 0, Typed(), want)),
+                "otherwise": said(
+                    "wrong", _feedback.describe_miss(exercise, name, 0, Typed(), want)
+                ),
                 "empty": said("wrong", f"{name} has no answer yet."),
                 "unclear": said("unclear", unclear),
             }
         )
         # A later answer is reached only if this one is right, which rules some mistakes out.
-        mistakes = [each for each in mistakes if _judge.same(each[0][name], want, tolerance)]
+        mistakes = [each for each in mistakes if _feedback.same(each[0][name], want, tolerance)]
     return {"fields": fields, "blank": said("blank"), "correct": said("correct")}
 
 

@@ -1,6 +1,6 @@
 """Fill the reference page from the packages' ``__all__`` lists.
 
-A line ``<!-- names from _table runs -->`` stands for every public name defined in those modules.
+A line ``<!-- names from table runs -->`` stands for every public name defined in those modules.
 Names that no line claims go under a last heading, so a new export is never left out.
 """
 
@@ -43,7 +43,7 @@ def fill(app, docname, source):
         names = [
             name
             for name, value in unclaimed.items()
-            if f"{getattr(inspect.unwrap(value), '__module__', '')}.".startswith(modules)
+            if f"{getattr(value, '__module__', '')}.".startswith(modules)
         ]
         return entries({name: unclaimed.pop(name) for name in names})
 
@@ -52,15 +52,17 @@ def fill(app, docname, source):
         source[0] += f"\n## Other names\n\n{entries(unclaimed)}\n"
 
 
-def hide_private_arguments(app, what, name, value, options, signature, returns):
-    """A class that needs private arguments is one that the package makes for you."""
+def tidy_signature(app, what, name, value, options, signature, returns):
+    """Name a function's result. A class with private arguments is one that is made for you."""
     if signature and what == "class" and re.search(r"[(,] ?_\w", signature):
         return "", returns
-    return None
+    result = getattr(value, "__annotations__", {}).get("return") if what == "function" else None
+    name = result if isinstance(result, str) else getattr(result, "__name__", None)
+    return (signature, name) if name in significance.__all__ else None
 
 
 def setup(app):
     app.setup_extension("sphinx.ext.autodoc")
-    app.connect("autodoc-process-signature", hide_private_arguments)
+    app.connect("autodoc-process-signature", tidy_signature)
     app.connect("source-read", fill)
     return {"parallel_read_safe": True}

@@ -23,6 +23,8 @@
 # **You need** basic Python: lists, loops and functions. No statistics, and we explain the NumPy as
 # it comes up. Allow 45 minutes, and 20 minutes more for the exercises.
 #
+# **The package's code** for this chapter is in [`table.py`](../significance/_methods/table.py).
+#
 # A colleague changes a prompt and reruns the eval. The old prompt passed 41 of 50 items and the new
 # one passes 42. The message in the team channel says "82% → 84%, shipping it". Is the new prompt
 # better?

@@ -23,6 +23,8 @@
 #
 # **You need** Part I. Allow 65 minutes, and 25 minutes more for the exercises.
 #
+# **The package's code** for this chapter is in [`sequential.py`](../significance/_methods/sequential.py).
+#
 # Each task in your agent eval takes minutes and costs real money. You planned for five hundred.
 # Sixty tasks in, the candidate has fixed 14 and broken 1. Could you have planned things so that you
 # need not pay for the rest?

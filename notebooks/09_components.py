@@ -22,6 +22,8 @@
 #
 # **You need** chapters 4, 6 and 7. Allow 60 minutes, and 35 minutes more for the exercises.
 #
+# **The package's code** for this chapter is in [`mixed.py`](../significance/_methods/mixed.py).
+#
 # Two agents each attempt 40 tasks, and five model judges mark every attempt out of 100. That is 400
 # marks, and the new agent is more than 4 points ahead. With so many marks, surely that is settled?
 #

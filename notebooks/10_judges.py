@@ -24,6 +24,9 @@
 # **You need** Part I, and for one section chapters 6 and 7. Allow 80 minutes, and 35 minutes more
 # for the exercises.
 #
+# **The package's code** for this chapter is in [`judges.py`](../significance/_methods/judges.py) and
+# [`audits.py`](../significance/_methods/audits.py).
+#
 # No program can mark your system's answers, so a model does. You checked this **judge** against
 # human labels last spring and it agreed nine times in ten. Today it scores the baseline at 58% and
 # the candidate at 64%, on 1,000 items. Is the candidate better?

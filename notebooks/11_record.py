@@ -23,6 +23,9 @@
 # **You need** Part I. Chapters 6, 7 and 10 help. Allow 70 minutes, 25 minutes more for the
 # exercises, and three hours for the capstone.
 #
+# **The package's code** for this chapter is in [`default.py`](../significance/_methods/default.py) and
+# [`forecast.py`](../significance/_methods/forecast.py).
+#
 # Six months from now someone will ask why this model was shipped. "It scored higher" will not
 # satisfy them. They will want to know on which items, by how much, how sure you were, and whether
 # the bar was set before or after you saw the result.

@@ -23,6 +23,10 @@
 # **You need** chapters 2 and 4, and chapters 6 and 7 for the recorded runs. Allow 70 minutes, and
 # 25 minutes more for the exercises.
 #
+# **The package's code** for this chapter is in [`permutation.py`](../significance/_methods/permutation.py),
+# [`bounded.py`](../significance/_methods/bounded.py) and
+# [`quantiles.py`](../significance/_methods/quantiles.py).
+#
 # The release review has three more rows on its dashboard. The rubric mark is up by one. The F1 of
 # the error detector is up by a few points. The p95 latency, the time within which 95% of answers
 # arrive, has more than doubled. None of them is a pass rate, so there are no fixed and broken items

@@ -23,6 +23,8 @@
 #
 # **You need** chapters 4, 5 and 7. Allow 55 minutes, and 20 minutes more for the exercises.
 #
+# **The package's code** for this chapter is in [`suites.py`](../significance/_methods/suites.py).
+#
 # Two colleagues have the same result files for a suite of three tasks. One reports that the
 # candidate gains 7 points. The other reports that it loses 17. Neither has made a slip. Which
 # number goes in the release note, and what is its error bar?

@@ -24,6 +24,8 @@
 # **You need** Part I and chapters 7 and 14. Allow 60 minutes, and 25 minutes more for the
 # exercises.
 #
+# **The package's code** for this chapter is in [`bradley_terry.py`](../significance/_methods/bradley_terry.py).
+#
 # Nobody can mark a summary or a piece of advice as simply right or wrong. It is far easier to put
 # two answers side by side and ask a person, or a model, which is better. Each such choice is a
 # **preference**, and we will call one recorded choice a *verdict*.

@@ -2,22 +2,25 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from ._analysis import (
-    Comparison,
-    Description,
-    Options,
-    Plan,
-    Ranking,
-    compare_scores,
-    describe_scores,
-    rank_scores,
-    rank_verdicts,
-)
+from ._analysis.compare import compare_scores
+from ._analysis.describe import describe_scores
+from ._analysis.measure import Options
+from ._analysis.rank import rank_scores
+from ._analysis.votes import rank_votes
 from ._methods import checks
-from .report import load_plan
-from .runs import Verdicts, as_run, as_runs, as_systems, line_up, progress, read_audits
+from ._methods.default import Method
+from ._results.comparison import Comparison
+from ._results.plan import Missing, Plan, load_plan
+from ._results.tables import Description, Ranking
+from .runs._audit import read_audits
+from .runs._load import Names, Wanted, load_pair, load_runs, load_systems
+from .runs._rows import progress
+from .runs._scores import line_up
+from .runs._select import Reading
+from .runs._votes import Votes
 
 
 def compare(
@@ -30,11 +33,11 @@ def compare(
     statistic: str | None = None,
     average_over: Any = None,
     weights: Mapping[Any, float] | None = None,
-    method: str | None = None,
+    method: Method | None = None,
     score_range: tuple[float, float] | None = None,
     lower_is_better: bool | None = None,
     confidence_level: float | None = None,
-    missing: str | None = None,
+    missing: Missing | None = None,
     audit: Any = None,
     plan: Plan | str | os.PathLike[str] | None = None,
     seed: int | None = None,
@@ -89,10 +92,6 @@ def compare(
     note : str, optional
         Kept in the record, such as why an undecided release was shipped.
 
-    Returns
-    -------
-    Comparison
-
     Examples
     --------
     >>> old = [1] * 60 + [0] * 15 + [1] * 5 + [0] * 20
@@ -103,17 +102,47 @@ def compare(
     >>> compare(old, old, margin=0.05).verdict
     'no_worse'
     """
-    options = Options.among(locals())
+    options = Options(
+        clusters=clusters,
+        by=by,
+        margin=margin,
+        statistic=statistic,
+        average_over=average_over,
+        weights=weights,
+        method=method,
+        score_range=score_range,
+        lower_is_better=lower_is_better,
+        confidence_level=confidence_level,
+        missing=missing,
+        seed=seed,
+    )
+    sources = [baseline, candidate]
+    return compare_sources(sources, Reading(), options, audit=audit, plan=plan, note=note)
+
+
+def compare_sources(
+    sources: Sequence[Any],
+    reading: Reading,
+    options: Options,
+    *,
+    names: Names = (None, None),
+    audit: Any,
+    plan: Plan | str | os.PathLike[str] | None,
+    note: str | None,
+) -> Comparison:
+    """`compare`, with what only the command line can say of how to read one file or two."""
     if note is not None and not isinstance(note, str):
         raise ValueError(f"note must be text, got {note!r}")
-    reading: dict[str, Any] = {}
+    planned: Names = None, None
     if plan is not None:
         plan = plan if isinstance(plan, Plan) else load_plan(plan)
-        names = plan.baseline, plan.candidate
-        reading = {"planned": names, "score": plan.score, "filter": plan.filter}
-    scores = line_up(as_runs(baseline, candidate, **reading))
+        planned = plan.baseline, plan.candidate
+        reading = replace(
+            reading, score=reading.score or plan.score, filter=reading.filter or plan.filter
+        )
+    scores = line_up(load_pair(sources, reading, names=names, planned=planned))
     progress.info("Comparing")
-    _refuse_other_order(baseline, clusters=clusters, by=by, average_over=average_over)
+    _refuse_other_order(sources[0], options)
     return compare_scores(scores, options, plan, read_audits(audit, scores), note)
 
 
@@ -125,11 +154,11 @@ def describe(
     statistic: str | None = None,
     average_over: Any = None,
     weights: Mapping[Any, float] | None = None,
-    method: str | None = None,
+    method: Method | None = None,
     score_range: tuple[float, float] | None = None,
     lower_is_better: bool | None = None,
     confidence_level: float | None = None,
-    missing: str | None = None,
+    missing: Missing | None = None,
     audit: Any = None,
     seed: int | None = None,
 ) -> Description:
@@ -145,18 +174,26 @@ def describe(
     audit : path-like, data frame or array_like, optional
         As for `compare`, for this run alone.
 
-    Returns
-    -------
-    Description
-
     Examples
     --------
     >>> describe([1] * 40 + [0] * 10).score
     0.800 (95% interval 0.670 to 0.888)
     """
-    options = Options.among(locals())
-    scores = line_up([as_run("the run", run)])
-    _refuse_other_order(run, clusters=clusters, by=by, average_over=average_over)
+    options = Options(
+        clusters=clusters,
+        by=by,
+        statistic=statistic,
+        average_over=average_over,
+        weights=weights,
+        method=method,
+        score_range=score_range,
+        lower_is_better=lower_is_better,
+        confidence_level=confidence_level,
+        missing=missing,
+        seed=seed,
+    )
+    scores = line_up(load_runs([Wanted(run, "the run")], Reading()))
+    _refuse_other_order(run, options)
     return describe_scores(scores, options, read_audits(audit, scores))
 
 
@@ -169,11 +206,11 @@ def rank(
     statistic: str | None = None,
     average_over: Any = None,
     weights: Mapping[Any, float] | None = None,
-    method: str | None = None,
+    method: Method | None = None,
     score_range: tuple[float, float] | None = None,
     lower_is_better: bool | None = None,
     confidence_level: float | None = None,
-    missing: str | None = None,
+    missing: Missing | None = None,
     seed: int | None = None,
     id: str | None = None,
     score: str | None = None,
@@ -206,10 +243,6 @@ def rank(
     id, score, filter, repeat, missing_values
         How to read files and frames, as for `load_run`.
 
-    Returns
-    -------
-    Ranking
-
     References
     ----------
     Mogstad, Romano, Shaikh and Wilhelm (2024), Inference for ranks with applications to mobility
@@ -224,27 +257,35 @@ def rank(
     >>> [str(system.rank) for system in board.systems]
     ['1 to 2', '1 to 2', '3']
     """
-    options = Options.among(locals())
-    systems = as_systems(
+    options = Options(
+        clusters=clusters,
+        statistic=statistic,
+        average_over=average_over,
+        weights=weights,
+        method=method,
+        score_range=score_range,
+        lower_is_better=lower_is_better,
+        confidence_level=confidence_level,
+        missing=missing,
+        seed=seed,
+    )
+    systems = load_systems(
         runs,
+        Reading(id, score, filter, repeat, missing_values),
         exclude=[exclude] if isinstance(exclude, str) else list(exclude),
         labels=[clusters, average_over],
-        id=id,
-        score=score,
-        filter=filter,
-        repeat=repeat,
-        missing_values=missing_values,
     )
     progress.info("Ranking")
-    if isinstance(systems, Verdicts):
-        return rank_verdicts(systems, options, baseline)
+    if isinstance(systems, Votes):
+        return rank_votes(systems, options, baseline)
     if isinstance(runs, Mapping):
-        _refuse_other_order(next(iter(runs.values())), clusters=clusters, average_over=average_over)
+        _refuse_other_order(next(iter(runs.values())), options)
     return rank_scores(line_up(systems), options, baseline)
 
 
-def _refuse_other_order(scores: Any, **labels: Any) -> None:
+def _refuse_other_order(scores: Any, options: Options) -> None:
     """Two pandas columns go together by position only if their indexes agree."""
-    for name, column in labels.items():
+    for name in "clusters", "by", "average_over":
+        column = getattr(options, name)
         if hasattr(column, "iloc") and hasattr(scores, "iloc"):
             checks.aligned(scores=scores, **{name: column})

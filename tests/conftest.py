@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from significance.runs import load_run
+from significance import load_run
 
 
 @pytest.fixture(scope="session")

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from significance import __version__, cli
+from significance import __version__, cli, load_plan, load_record
 from significance.cli import _terminal
-from significance.report import load_plan, load_record
 
 DOCS = Path(__file__).parents[1] / "docs"
 

@@ -1,10 +1,16 @@
-"""Imports run one way, and a folder is used through its ``__init__``."""
+"""Imports run one way, and the small module stands apart from the tool."""
 
 import ast
+import inspect
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+import jedi
 import pytest
+
+import significance as sig
 
 PACKAGE = Path(__file__).parents[1] / "significance"
 LAYERS = [
@@ -12,69 +18,110 @@ LAYERS = [
     "_words",
     "_methods",
     "runs",
+    "_results",
     "_analysis",
-    "report",
     "_api",
+    "report",
     "course",
     "cli",
     "__init__",
     "__main__",
 ]
 FILES = sorted(PACKAGE.rglob("*.py"))
+FUNCTIONS = [name for name in sig.__all__ if inspect.isfunction(getattr(sig, name))]
+PART_ONE = """
+import sys
+import significance as sig
+
+old, new = [1, 0, 0, 1, 1] * 20, [1, 1, 0, 1, 0] * 20
+table, rates = sig.paired_table(old, new), {"fix_rate": 0.1, "break_rate": 0.05}
+sig.mcnemar(table), sig.mcnemar(old, new), sig.unpaired_test(60, 100, 70, 100)
+sig.mcnemar_power(100, **rates), sig.items_needed(**rates)
+sig.unpaired_items_needed(baseline_rate=0.8, candidate_rate=0.9)
+sig.proportion_interval(40, 50), sig.difference_interval(table)
+sig.bootstrap(old), sig.paired_bootstrap(old, new), sig.paired_t(old, new)
+sig.adjust_pvalues([0.01, 0.2]), sig.false_win_rate(50, disagreement_rate=0.1, every=10)
+for name, module in list(sys.modules.items()):
+    if name.startswith("significance"):
+        print(module.__file__)
+"""
 
 
 def parts_of(path):
     return path.relative_to(PACKAGE).with_suffix("").parts
 
 
+def nodes(path):
+    return ast.walk(ast.parse(path.read_bytes()))
+
+
 def imports(path):
-    """What a file imports from the package, and whether it does so as it loads."""
-    tree = ast.parse(path.read_text(encoding="utf-8"))
-    for node in ast.walk(tree):
+    """What a file imports from the package, anywhere in it."""
+    for node in nodes(path):
         if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
             names = [getattr(node, "module", None) or alias.name for alias in node.names]
             assert not any(name.split(".")[0] == "significance" for name in names), path
         elif isinstance(node, ast.ImportFrom):
-            module = parts_of(path)[: -node.level] + tuple(
-                filter(None, (node.module or "").split("."))
+            module = (
+                *parts_of(path)[: -node.level],
+                *(node.module or "").replace(".", " ").split(),
             )
             for alias in node.names:
-                inner = PACKAGE.joinpath(*module, alias.name)
-                is_module = inner.is_dir() or inner.with_suffix(".py").exists()
-                yield (*module, alias.name) if is_module else module, node in tree.body
+                is_file = PACKAGE.joinpath(*module, f"{alias.name}.py").exists()
+                target = (*module, alias.name) if is_file else module
+                yield (*target, "__init__") if PACKAGE.joinpath(*target).is_dir() else target
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: "/".join(parts_of(path)))
-def test_a_file_reaches_only_down_and_only_to_a_folders_front(path):
-    own = parts_of(path)[0]
-    for target, on_loading in imports(path):
-        folder = target[0] if target else "__init__"
-        if folder == own:
-            continue
-        assert len(target) <= 1, f"{'.'.join(target)} is inside another folder"
-        if LAYERS.index(folder) > LAYERS.index(own):
-            # A result hands itself to report/, and report/ passes `compare` on as released.
-            assert not on_loading and (own, folder) in {("_analysis", "report"), ("report", "_api")}
-
-
-def test_no_files_import_each_other():
-    """Inside a folder, not even for a type or from within a function."""
-    graph = {
-        parts_of(path): {
-            target
-            for target, on_loading in imports(path)
-            if on_loading or target[:1] == parts_of(path)[:1]
-        }
-        for path in FILES
-    }
-    assert set(TopologicalSorter(graph).static_order()) >= graph.keys()
+def test_imports_run_one_way():
+    graph = {parts_of(path): set(imports(path)) for path in FILES}
+    for own, targets in graph.items():
+        assert all(LAYERS.index(each[0]) <= LAYERS.index(own[0]) for each in targets), own
+    assert set(TopologicalSorter(graph).static_order()) == graph.keys()
 
 
 def test_the_methods_and_the_analysis_open_no_file():
     for path in FILES:
         if parts_of(path)[0] in ("_methods", "_analysis"):
-            calls = [
-                n.func for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Call)
-            ]
+            calls = [node.func for node in nodes(path) if isinstance(node, ast.Call)]
             names = {getattr(call, "id", getattr(call, "attr", "")) for call in calls}
             assert not names & {"open", "read_bytes", "read_text", "load_run", "read_rows"}, path
+
+
+def test_only_a_run_reads_what_it_keeps_private():
+    readers = {p.name for p in FILES for node in nodes(p) if getattr(node, "attr", "") == "_data"}
+    assert readers == {"_run.py"}
+
+
+def test_part_one_loads_a_few_lines_and_none_of_the_tool():
+    done = subprocess.run([sys.executable, "-c", PART_ONE], capture_output=True, check=True)
+    loaded = [Path(line).resolve() for line in done.stdout.decode().splitlines()]
+    assert {parts_of(path)[0] for path in loaded} <= {"__init__", "_words", "_methods"}
+    assert sum(len(path.read_bytes().splitlines()) for path in loaded) <= 2500
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_an_editor_finds_the_signature_and_the_definition(name):
+    function = getattr(sig, name)
+    script = jedi.Script(
+        f"import significance as sig\nsig.{name}(",
+        project=jedi.Project(PACKAGE.parent),
+        environment=jedi.InterpreterEnvironment(),
+    )
+    (found,) = script.goto(2, 5, follow_imports=True)
+    assert (found.module_path, found.line) == (
+        Path(inspect.getsourcefile(function)),
+        inspect.getsourcelines(function)[1],
+    )
+    (signature,) = script.get_signatures()
+    assert [each.name for each in signature.params] == list(inspect.signature(function).parameters)
+
+
+def test_every_method_cites_its_source():
+    methods = [getattr(sig, name) for name in FUNCTIONS if name != "flaky_items"]
+    uncited = [f for f in methods if "._methods." in f.__module__ and "References" not in f.__doc__]
+    assert not uncited
+
+
+def test_the_folders_that_were_always_attributes_still_are():
+    code = "import significance as sig; sig.runs.load_run, sig.report.compare, sig.__version__"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -12,8 +12,13 @@ from unittest.mock import patch
 import numpy as np
 
 import significance as sig
-from significance import _methods
-from significance._methods import Estimate, Floats, Interval, Ints, Range, _clusters, _quantile
+from significance import Interval
+from significance._methods import audits, default, quantiles, suites
+from significance._methods.bradley_terry import bradley_terry
+from significance._methods.checks import Floats, Ints, Range
+from significance._methods.clusters import standard_error
+from significance._methods.results import Estimate
+from significance._methods.t_test import t_interval
 
 from .cells import Cell, Outcome, judge
 from .populations import Population
@@ -30,7 +35,7 @@ QUANTILE_DRAWS = 999
 def auto(
     runs: Floats, clusters: Ints | None, limits: Range | None, method: str = "auto"
 ) -> Estimate:
-    estimate = _methods.estimate_difference if len(runs) == 2 else _methods.estimate_score
+    estimate = default.estimate_difference if len(runs) == 2 else default.estimate_score
     options = {"clusters": clusters, "score_range": limits, "confidence_level": LEVEL}
     return estimate(*runs, method=method, **options)
 
@@ -41,13 +46,13 @@ bounded = partial(auto, method="bounded")
 def plain_t(runs: Floats, clusters: Ints | None, _: Range | None = None) -> Estimate:
     """The textbook t interval, by CR2 if there are clusters, with no guard."""
     values = _contrast(runs)
-    error, df = _clusters.standard_error(values, clusters)
-    return Estimate(*_methods.t_interval(float(values.mean()), error, df, LEVEL), "")
+    error, df = standard_error(values, clusters)
+    return Estimate(*t_interval(float(values.mean()), error, df, LEVEL), "")
 
 
 def quantile(q: float, runs: Floats, clusters: Ints | None, _: Range | None) -> Estimate:
-    estimate = _methods.quantile_difference if len(runs) == 2 else _methods.quantile_score
-    with patch.object(_quantile, "_DRAWS", QUANTILE_DRAWS):
+    estimate = quantiles.quantile_difference if len(runs) == 2 else quantiles.quantile_score
+    with patch.object(quantiles, "_DRAWS", QUANTILE_DRAWS):
         return estimate(*runs, q, clusters=clusters, confidence_level=LEVEL, seed=0)
 
 
@@ -60,7 +65,7 @@ def sequential(runs: Floats, *_: Any) -> Estimate:
 def over_tasks(tasks: Ints, runs: Floats, clusters: Ints | None, limits: Range) -> Estimate:
     span = limits[1] - limits[0]
     options = {"clusters": clusters, "limits": (-span, span), "confidence_level": LEVEL}
-    return _methods.weighted_mean(_contrast(runs), tasks, np.ones(tasks.max() + 1), **options)
+    return suites.weighted_mean(_contrast(runs), tasks, np.ones(tasks.max() + 1), **options)
 
 
 def task_means(runs: Floats, tasks: Ints, _: Range) -> Estimate:
@@ -70,8 +75,8 @@ def task_means(runs: Floats, tasks: Ints, _: Range) -> Estimate:
 def audited(labels: int, runs: Floats, clusters: Ints | None, limits: Range | None) -> Estimate:
     chosen = _spread(labels, runs)
     truth, judged = np.where(chosen, runs[:2], np.nan), runs[2:4]
-    systems = list(map(_methods.Audited, judged, truth, np.where(chosen, runs[4:], judged)))
-    return _methods.correct_for_judge(systems, clusters=clusters, score_range=limits)[-1]
+    systems = list(map(audits.Audited, judged, truth, np.where(chosen, runs[4:], judged)))
+    return audits.correct_for_judge(systems, clusters=clusters, score_range=limits)[-1]
 
 
 def labels_alone(
@@ -140,11 +145,11 @@ def ratings(verdicts: Floats, questions: int, each: int) -> Callable[[Generator]
 
     def gaps(rows: Floats, clusters: Ints) -> list[Interval]:
         first, second = rows[:, :2].T.astype(int)
-        fit = _methods.bradley_terry(first, second, rows[:, 2], clusters)
+        fit = bradley_terry(first, second, rows[:, 2], clusters)
         pairs = np.triu_indices(len(fit.ratings), 1)
         parts = np.subtract.outer(fit.ratings, fit.ratings), fit.gap_errors, fit.gap_df
         ends = zip(*(part[pairs].tolist() for part in parts), strict=True)
-        return [_methods.t_interval(*end, LEVEL)[0] for end in ends]
+        return [t_interval(*end, LEVEL)[0] for end in ends]
 
     everything = verdicts.reshape(-1, 3)
     truths = [gap.estimate for gap in gaps(everything, np.arange(len(everything)))]

@@ -1,6 +1,6 @@
 // Checks typed answers by the rules that exercise_forms.py put in each form.
 (() => {
-  // The same as plain() in significance/course/_words.py.
+  // The same as plain() in significance/course/_feedback.py.
   const plain = (text) =>
     (text.normalize("NFKC").toLowerCase().replace(/['’]/g, "").match(/[a-z0-9]+/g) ?? [])
       .filter((word) => !["a", "an", "the"].includes(word)).join(" ");

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 
 from .._version import __version__
 from .._words import speaking_to
-from ..course import add_commands
-from . import _compare, _describe, _plan, _rank
+from ..course.commands import add_course_commands
+from ._plan import add_plan
+from ._results import add_compare, add_describe, add_rank
 from ._terminal import tell
 
 BAD_INPUT, CRASHED, INTERRUPTED = 2, 70, 130
@@ -53,7 +54,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"significance {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in _compare, _describe, _rank, _plan:
-        command.add_command(commands)
-    add_commands(commands)
+    for add in add_compare, add_describe, add_rank, add_plan, add_course_commands:
+        add(commands)
     return parser

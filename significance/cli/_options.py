@@ -3,8 +3,10 @@
 import argparse
 from typing import Any
 
-from .._analysis import MISSING
-from .._methods import METHODS
+from .._methods.default import METHODS
+from .._results.plan import MISSING
+
+_FORMATS = "text", "markdown", "latex", "csv", "json", "html", "svg"
 
 
 def add_comparison(parser: argparse.ArgumentParser) -> None:
@@ -75,6 +77,12 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:
     same = "id", "score", "filter", "repeat"
     return {name: getattr(args, name) for name in same} | {"missing_values": args.missing_value}
+
+
+def add_format(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--format", choices=_FORMATS, default="text", help="what to print (default text)")
+    add("--json", action="store_const", const="json", dest="format", help="as --format json")
 
 
 def _weights(text: str) -> dict[str, float]:

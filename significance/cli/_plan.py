@@ -5,15 +5,20 @@ import textwrap
 from dataclasses import fields
 from typing import Any
 
-from .._analysis import CORRECTIONS, STOPPING, Expected, Gate, Plan, size_plan
+from .._analysis.sizing import Expected, size_plan
+from .._results.forms import WIDTH
+from .._results.plan import CORRECTIONS, STOPPING, Gate, Plan
 from .._words import counted
-from ..report import WIDTH
-from ..runs import Audits, Scores, direction_of, line_up, load_pair, read_audits
+from ..runs._audit import Audits, read_audits
+from ..runs._load import load_pair
+from ..runs._meanings import direction_of
+from ..runs._scores import Scores, line_up
+from ..runs._select import Reading
 from ._options import add_comparison, add_reading, analysis_options, reading_options
 from ._terminal import show, tell
 
 
-def add_command(commands: Any) -> None:
+def add_plan(commands: Any) -> None:
     parser = commands.add_parser(
         "plan",
         help="size a comparison and write its plan",
@@ -107,13 +112,8 @@ def _pilot(args: argparse.Namespace) -> tuple[Scores, Audits] | None:
     if len(args.pilot) > 2:
         raise ValueError(f"--pilot takes two runs, or one table; got {len(args.pilot)} files")
     # The plan names the real runs, and a pilot's may go by other names.
-    runs = load_pair(
-        args.pilot[0],
-        args.pilot[1] if len(args.pilot) == 2 else None,
-        names=(None, None),
-        planned=(args.baseline, args.candidate),
-        **reading_options(args),
-    )
+    planned = args.baseline, args.candidate
+    runs = load_pair(args.pilot, Reading(**reading_options(args)), planned=planned)
     scores = line_up(runs)
     return scores, read_audits(args.pilot_audit, scores)
 

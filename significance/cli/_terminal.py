@@ -10,8 +10,9 @@ import sys
 import time
 from collections.abc import Iterator
 
-from ..report import inert, printable
-from ..runs import progress
+from .._results.blocks import printable
+from .._results.forms import inert
+from ..runs._rows import progress
 
 QUIET_SECONDS = 1
 

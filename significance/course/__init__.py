@@ -1,15 +1,11 @@
 """What the notebooks use: data sets, figures, exercise checks and questions."""
 
-from ._chart import Chart
-from ._check import check
+from ._chart import Chart, band, bars, dots, histogram, line, ranges, rule
+from ._check import check, quiz
 from ._data import data_path, first_rollout, read, rollouts, variants, worked_examples
 from ._explorer import Explorer, Slider
-from ._marks import band, bars, dots, histogram, line, ranges, rule
-from ._quiz import quiz
 from ._simulated import homework_data
-from .commands import add_commands as add_commands
 
-# Only these are public. `add_commands` is for the command line.
 __all__ = [
     "Chart",
     "Explorer",

@@ -1,4 +1,4 @@
-"""Collect a reader's answers as plain data, which can be judged in another process."""
+"""Collect a reader's answers as plain data, which can be marked in another process."""
 
 import contextlib
 import dis
@@ -16,7 +16,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from .._methods import Interval, PairedTable
+from .._methods.results import Interval
+from .._methods.table import PairedTable
 
 # For each name, its value, or what it returned on each call. None means not attempted, and
 # {"raised": text} stands for an exception.

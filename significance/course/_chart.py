@@ -1,18 +1,116 @@
-"""A chart, laid out once so that the still picture and the live figure draw the same thing."""
+"""A chart and its marks, laid out once so that the still picture and the live figure agree.
 
+Positions are numbers, or names for a category axis.
+"""
+
+import base64
 import html
+import io
 import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ._marks import COLOURS, Mark
-from ._picture import picture
+from .._methods import checks
+from .._methods.results import Interval
 
+# Okabe and Ito's colour-blind-safe palette. Each colour also has a dot shape of its own.
+COLOURS = {
+    "blue": "#0072B2",
+    "orange": "#E69F00",
+    "green": "#009E73",
+    "purple": "#CC79A7",
+    "sky": "#56B4E9",
+    "red": "#D55E00",
+    "grey": "#999999",
+}
 Layout = dict[str, Any]
 
 _RULE_DASHES = [[5, 3], [1, 2], [7, 2, 1, 2]]
+_SHAPES = "osD^vPo"
+_WIDTH_INCHES = 6.0
+_WIDTH_PIXELS = 640
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One series of a `Chart`. ``colour`` is blue, orange, green, purple, sky, red or grey."""
+
+    kind: str
+    x: list[Any]
+    y: list[Any]
+    label: str = ""
+    colour: str | None = None
+    dashed: bool = False
+
+    def __post_init__(self) -> None:
+        if self.colour is not None:
+            checks.choice("colour", self.colour, COLOURS)
+        if self.kind != "rule":
+            checks.aligned(x=self.x, y=self.y)
+
+
+def line(
+    x: Iterable[Any],
+    y: Iterable[Any],
+    label: str = "",
+    colour: str | None = None,
+    *,
+    dashed: bool = False,
+) -> Mark:
+    """A line through the points."""
+    return Mark("line", list(x), list(y), label, colour, dashed)
+
+
+def dots(x: Iterable[Any], y: Iterable[Any], label: str = "", colour: str | None = None) -> Mark:
+    """A dot at each point."""
+    return Mark("dots", list(x), list(y), label, colour)
+
+
+def bars(x: Iterable[Any], y: Iterable[Any], label: str = "", colour: str | None = None) -> Mark:
+    """Upright bars. Series that share a position stand side by side."""
+    return Mark("bars", list(x), list(y), label, colour)
+
+
+def histogram(
+    values: ArrayLike, label: str = "", colour: str | None = None, *, bins: Any = None
+) -> Mark:
+    """Bars for the share of values in each bin, or at each distinct value without ``bins``."""
+    if bins is None:
+        places, counts = np.unique(np.round(np.asarray(values), 9), return_counts=True)
+    else:
+        counts, edges = np.histogram(values, bins)
+        places = (edges[:-1] + edges[1:]) / 2
+    return bars(places, counts / np.size(values), label, colour)
+
+
+def band(
+    x: Iterable[Any],
+    low: Iterable[float],
+    high: Iterable[float],
+    label: str = "",
+    colour: str | None = None,
+) -> Mark:
+    """The shaded area between two lines."""
+    along = list(x)
+    return Mark("band", along + along[::-1], [*low, *list(high)[::-1]], label, colour)
+
+
+def ranges(intervals: Mapping[Any, Interval], label: str = "", colour: str | None = None) -> Mark:
+    """A row for each interval, with a dot at its estimate."""
+    x = [at for each in intervals.values() for at in (each.low, each.estimate, each.high)]
+    return Mark("ranges", x, [name for name in intervals for _ in range(3)], label, colour)
+
+
+def rule(label: str = "", *, x: float | None = None, y: float | None = None) -> Mark:
+    """A reference line across the chart, at ``x`` or at ``y``."""
+    if (x is None) == (y is None):
+        raise ValueError(f"a rule needs x or y but not both, got x={x} and y={y}")
+    return Mark("rule", [] if x is None else [x], [] if y is None else [y], label)
 
 
 class Chart:
@@ -175,3 +273,66 @@ def _log_ticks(low: float, high: float) -> list[float]:
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     ticks = [size * 10.0**power for power in powers for size in sizes]
     return [tick for tick in ticks if low <= tick <= high]
+
+
+def picture(layout: dict[str, Any], alt: str, height: float) -> dict[str, str]:
+    """The picture as an image, and as HTML because only HTML carries alt text everywhere."""
+    png = base64.b64encode(_draw(layout, height)).decode("ascii")
+    tag = (
+        f'<img class="sig-picture" src="data:image/png;base64,{png}" alt="{html.escape(alt)}" '
+        f'width="{_WIDTH_PIXELS}" style="max-width: 100%; height: auto">'
+    )
+    return {"image/png": png, "text/html": tag}
+
+
+def _draw(layout: dict[str, Any], height: float) -> bytes:
+    import matplotlib.style
+    from matplotlib.figure import Figure
+    from PIL import Image
+
+    style = {"font.size": 10.5, "axes.spines.top": False, "axes.spines.right": False}
+    with matplotlib.style.context(["default", style | {"text.parse_math": False}]):
+        figure = Figure(figsize=(_WIDTH_INCHES, height), layout="constrained")
+        axes = figure.subplots()
+        drawn = [(_draw_series(axes, each), each["label"]) for each in layout["series"]]
+        for name, axis in ("x", axes.xaxis), ("y", axes.yaxis):
+            scale = layout[name]
+            axes.set(**{f"{name}scale": "log" if scale.get("log") else "linear"})
+            axis.set_ticks(scale["ticks"], scale["names"])
+            axes.set(**{f"{name}lim": scale["limits"], f"{name}label": scale["label"]})
+        axes.minorticks_off()
+        axes.grid(color="#e8e8e8")
+        axes.set_axisbelow(True)
+        if named := [(artist, label) for artist, label in drawn if label]:
+            widths = [len(label) + 8 for _, label in named]
+            columns = len(named) if sum(widths) <= 76 else max(1, 76 // max(widths))
+            figure.legend(
+                *zip(*named, strict=True), loc="outside upper center", ncols=columns, frameon=False
+            )
+        full, small = io.BytesIO(), io.BytesIO()
+        figure.savefig(full, format="png", dpi=180)
+    # A small palette keeps a notebook with many figures light.
+    image = Image.open(full).convert("RGB").quantize(128, Image.Quantize.MEDIANCUT)
+    image.save(small, format="png")
+    return small.getvalue()
+
+
+def _draw_series(axes: Any, series: dict[str, Any]) -> Any:
+    kind, x, y = series["kind"], series["x"], series["y"]
+    dash = (0, series["dash"]) if series["dash"] else "solid"
+    if kind == "rule":
+        across = axes.axvline if x else axes.axhline
+        return across((x or y)[0], color="#333333", linewidth=1.2, linestyle=dash)
+    colour, shape = series["colour"], _SHAPES[series["shape"]]
+    if kind == "bars":
+        axes.bar(x, y, series["width"], color=colour)
+        # An empty series still needs its swatch in the legend.
+        return axes.fill([], [], color=colour)[0]
+    if kind == "band":
+        return axes.fill(x, y, color=colour, alpha=0.25, linewidth=0)[0]
+    if kind == "line":
+        return axes.plot(x, y, color=colour, linewidth=2, linestyle=dash)[0]
+    if kind == "ranges":
+        axes.hlines(y[::3], x[::3], x[2::3], color=colour, linewidth=2)
+        x, y = x[1::3], y[1::3]
+    return axes.plot(x, y, shape, color=colour, markersize=5.5, zorder=3)[0]

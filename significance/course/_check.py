@@ -1,16 +1,19 @@
-"""What a notebook calls to check an exercise, or to see that homework is ready to hand in."""
+"""What a notebook calls to check an exercise, to see that homework is ready, or to ask a quiz."""
 
 import math
 import sys
 from collections.abc import Mapping
+from dataclasses import dataclass
+from html import escape
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 
 from ._answers import Answers, collect, is_blank
-from ._choices import with_choices
-from ._exercise import HOMEWORK, Exercise, all_exercises, homework
-from ._judge import Feedback, call_text, judge, same, shown, unreadable
+from ._exercise import HOMEWORK, Exercise, Option, Question, all_exercises, chapter, homework
+from ._explorer import asset
+from ._feedback import Feedback, assess, call_text, same, shown, unreadable, with_choices
 from ._simulated import IDENTITY, HomeworkData, homework_data, placeholders
 
 # Each homework answer as its check last saw it.
@@ -26,14 +29,14 @@ def check(exercise: str) -> Feedback:
     caller = sys._getframe(1)
     scope = {**caller.f_globals, **caller.f_locals}
     if found := all_exercises().get(exercise):
-        return judge(found, collect(found.names, found.calls, scope))
+        return assess(found, collect(found.names, found.calls, scope))
     for number in HOMEWORK:
         if exercise == f"H{number}":
             return _check_homework(number, scope)
         for question in homework(number):
             if question.id == exercise:
                 _checked[exercise] = collect(question.names, question.calls, scope)
-                feedback = _judge_shape(question, _checked[exercise])
+                feedback = _assess_shape(question, _checked[exercise])
                 if feedback.status == "answered" and (fault := _identity_fault(number, scope)):
                     return Feedback(exercise, "unready", fault)
                 return feedback
@@ -47,7 +50,7 @@ def _check_homework(number: int, scope: Mapping[str, Any]) -> Feedback:
         faults.append(fault)
     for question in homework(number):
         answers = collect(question.names, question.calls, scope)
-        feedback = _judge_shape(question, answers)
+        feedback = _assess_shape(question, answers)
         if feedback.status == "blank":
             blank.append(question.id)
         elif feedback.status != "answered":
@@ -69,7 +72,7 @@ def _check_homework(number: int, scope: Mapping[str, Any]) -> Feedback:
     return Feedback(f"H{number}", "unready" if faults else "answered", message)
 
 
-def _judge_shape(exercise: Exercise, answers: Answers) -> Feedback:
+def _assess_shape(exercise: Exercise, answers: Answers) -> Feedback:
     """All that can be said without the solution."""
     if all(is_blank(answers[name]) for name in exercise.names):
         return Feedback(exercise.id, "blank")
@@ -106,3 +109,40 @@ def _identity_fault(number: int, scope: Mapping[str, Any]) -> str:
         except AssertionError:
             return "data is not what your id and key give. Leave it unchanged, and run all cells."
     return ""
+
+
+@dataclass(frozen=True, repr=False)
+class Quiz:
+    """A chapter's questions. Without scripts the answers are folded beneath each one."""
+
+    _questions: list[Question]
+
+    def __repr__(self) -> str:
+        return f"<Quiz of {len(self._questions)} questions>"
+
+    def _repr_html_(self) -> str:
+        return "".join(_html(*each) for each in enumerate(self._questions, 1)) + asset("quiz")
+
+
+def quiz(number: int) -> Quiz:
+    """The multiple-choice questions of a chapter."""
+    return Quiz(chapter(number)[1])
+
+
+def _html(number: int, question: Question) -> str:
+    options = "".join(f"<li>{escape(option.text)}</li>" for option in question.options)
+    reasons = "".join(map(_reason, ascii_uppercase, question.options))
+    return (
+        '<div class="sig-question tex2jax_ignore mathjax_ignore">'
+        f"<p><b>Question {number}.</b> {escape(question.text)}</p>"
+        f'<ol type="A">{options}</ol>'
+        f"<details><summary>Answers, explained</summary>{reasons}</details></div>"
+    )
+
+
+def _reason(letter: str, option: Option) -> str:
+    classes = "sig-why sig-right" if option.right else "sig-why"
+    return (
+        f'<p class="{classes}"><span class="sig-letter">{letter}. </span>'
+        f"<b>{'Right' if option.right else 'Wrong'}.</b> {escape(option.why)}</p>"
+    )

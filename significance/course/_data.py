@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._methods import Ints, PairedTable, checks
+from .._methods import checks
+from .._methods.checks import Ints
+from .._methods.table import PairedTable
 
 
 def material(folder: str) -> Path:

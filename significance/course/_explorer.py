@@ -7,8 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ._chart import Chart
-from ._picture import picture
+from ._chart import Chart, picture
 
 
 class Slider:

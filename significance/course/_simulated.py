@@ -188,11 +188,11 @@ def _board(draw: Draw) -> dict[str, Any]:
 
 
 def _preferences(draw: Draw) -> dict[str, Any]:
-    def verdict(lead: float) -> float:
+    def vote(lead: float) -> float:
         return 0.5 if abs(lead) < 0.25 else float(lead > 0)
 
     leads = [0.15 + _bell(draw) for _ in range(150)]
     return {
-        "shown_first": [verdict(lead + 0.45 + 0.4 * _bell(draw)) for lead in leads],
-        "shown_second": [verdict(lead - 0.45 + 0.4 * _bell(draw)) for lead in leads],
+        "shown_first": [vote(lead + 0.45 + 0.4 * _bell(draw)) for lead in leads],
+        "shown_second": [vote(lead - 0.45 + 0.4 * _bell(draw)) for lead in leads],
     }

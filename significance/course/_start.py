@@ -63,8 +63,10 @@ def course_files() -> dict[Path, Path]:
         ("data", "**/*"),
         ("docs", "*.md"),
         ("docs", "error-rates*"),
+        # The chapters link to the small module. These copies are for reading, and never run.
+        ("significance", "_methods/[a-z]*.py"),
     ]:
-        root = material(part)
+        root = Path(__file__).parents[1] if part == "significance" else material(part)
         for source in sorted(root.glob(pattern)):
             name = part / source.relative_to(root)
             litter = any(each.startswith((".", "__pycache__")) for each in name.parts)

@@ -1,4 +1,4 @@
-"""True scores for some of a judge's verdicts, lined up with the runs."""
+"""True scores for some of a judge's scores, lined up with the runs."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -7,18 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from .._methods import Floats, Ints, checks
+from .._methods import checks
+from .._methods.checks import Floats, Ints
 from .._words import counted, listing, option
 from . import _names
-from ._frames import is_table
-from ._load import read_table, systems_in
-from ._memory import as_run, index_of
+from ._data import Input, RunData
+from ._load import ROLES, Wanted, load_runs, read_table, systems_in
+from ._memory import index_of, is_table
 from ._rows import Rows
-from ._run import Run
-from ._scores import Input, Scores, input_of
+from ._scores import Scores
 from ._select import Reading, select
-
-ROLES = ("baseline", "candidate")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +45,10 @@ class Audits:
     inputs: dict[str, Input] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
 
+    def of(self, scores: Scores, main: Scores) -> tuple[Labels, ...] | None:
+        """The labels of one metric, which may be the main score."""
+        return self.truths.get(None if scores is main else scores.score)
+
 
 def read_audits(audit: Any, scores: Scores) -> Audits:
     """From a table, or from a Run, mapping or array for each of the one or two runs."""
@@ -67,13 +69,15 @@ def read_audits(audit: Any, scores: Scores) -> Audits:
         )
     truths = []
     for run, (name, values) in zip(scores.runs, given.values(), strict=True):
-        truth = as_run(name, values)
-        if truth._rows is None and not isinstance(values, Mapping) and index_of(values) is None:
+        (truth,) = load_runs([Wanted(values, name)], Reading())
+        if truth.rows is None and not isinstance(values, Mapping) and index_of(values) is None:
             checks.aligned(**{run.name: run.ids, name: truth.ids})
             truth = replace(truth, ids=run.ids)
         truths.append(truth)
     labels, warnings = _matched(truths, scores)
-    return Audits({None: labels}, dict(zip(given, map(input_of, truths), strict=True)), warnings)
+    return Audits(
+        {None: labels}, dict(zip(given, (truth.input for truth in truths), strict=True)), warnings
+    )
 
 
 def _from_table(rows: Rows, scores: Scores) -> Audits:
@@ -81,8 +85,8 @@ def _from_table(rows: Rows, scores: Scores) -> Audits:
     if len(columns) > 1:
         raise ValueError(f"{rows.path}: any of {listing(columns)} could be the true score")
     first = scores.runs[0]
-    id = rows.find(first._rows.id) if first._rows and first._rows.id else None
-    repeat = rows.find(first._repeats[0]) if len(first._repeats) == 1 else None
+    id = rows.find(first.rows.id) if first.rows and first.rows.id else None
+    repeat = rows.find(first.repeats[0]) if len(first.repeats) == 1 else None
     reading = Reading(id=id, score=columns[0] if columns else None, repeat=repeat)
     systems = _systems(rows, scores)
     labels, warnings, used = {}, list[str](), np.zeros(len(rows), bool)
@@ -94,13 +98,13 @@ def _from_table(rows: Rows, scores: Scores) -> Audits:
         labels[metric], doubts = _matched(truths, scores.metric(metric))
         warnings += doubts
         for truth in truths:
-            used[truth._keep] = True
+            used[truth.keep] = True
     if len(systems) == 2 and not used.all():
         warnings.append(
             f"The audit's rows for systems other than {listing(systems)} are not used "
             f"({np.count_nonzero(~used):,}, the first at {rows.where(int(used.argmin()))})."
         )
-    return Audits(labels, {"audit": input_of(truths[0])}, tuple(warnings))
+    return Audits(labels, {"audit": truths[0].input}, tuple(warnings))
 
 
 def _systems(rows: Rows, scores: Scores) -> list[str | None]:
@@ -108,12 +112,13 @@ def _systems(rows: Rows, scores: Scores) -> list[str | None]:
     if len(scores.runs) == 1:
         if not _names.among(rows.columns, _names.SYSTEM):
             return [None]
-        wanted = {"run": scores.aliases[0]}
+        wanted = {"run": scores.runs[0].aliases}
     else:
         # Two runs of one model share its name, which then cannot tell their audits apart.
+        old, new = (run.aliases for run in scores.runs)
         wanted = {
             role: [name for name in own if name not in other] + [role]
-            for role, own, other in zip(ROLES, scores.aliases, scores.aliases[::-1], strict=True)
+            for role, own, other in zip(ROLES, (old, new), (new, old), strict=True)
         }
     present = systems_in(rows)
     for role, names in wanted.items():
@@ -142,23 +147,23 @@ def _by_metric(rows: Rows, scores: Scores) -> dict[str | None, Ints]:
     }
 
 
-def _matched(truths: list[Run], scores: Scores) -> tuple[tuple[Labels, ...], tuple[str, ...]]:
+def _matched(truths: list[RunData], scores: Scores) -> tuple[tuple[Labels, ...], tuple[str, ...]]:
     """Set each label beside the judge's score for the same answer."""
     places = {id: place for place, id in enumerate(scores.ids)}
     found, warnings = [], []
     for k, truth in enumerate(truths):
         if strangers := [id for id in truth.ids if id not in places]:
             raise ValueError(
-                f"{truth._source} audits items that no run has: {listing(strangers, 5)}. "
+                f"{truth.source} audits items that no run has: {listing(strangers, 5)}. "
                 "Correct their ids or remove them"
             )
-        items = np.array([places[id] for id in truth.ids])[truth._items]
-        judged, labelled = scores.means[k, items], ~np.isnan(truth._values)
+        items = np.array([places[id] for id in truth.ids])[truth.items]
+        judged, labelled = scores.means[k, items], ~np.isnan(truth.values)
         for label, score in _rollout_scores(truth, scores.runs[k], items, scores.places[k]):
             judged[label] = score
         used = labelled & ~np.isnan(judged)
-        found.append(Labels(truth._source, items[used], truth._values[used], judged[used]))
-        warnings += truth._warnings
+        found.append(Labels(truth.source, items[used], truth.values[used], judged[used]))
+        warnings += truth.warnings()
         if unjudged := [scores.ids[item] for item in items[labelled & ~used]]:
             warnings.append(
                 f"Labels on answers of {scores.names[k]} that have no {scores.score!r} are not "
@@ -167,18 +172,20 @@ def _matched(truths: list[Run], scores: Scores) -> tuple[tuple[Labels, ...], tup
     return tuple(found), tuple(warnings)
 
 
-def _rollout_scores(truth: Run, run: Run, items: Ints, places: Ints) -> Iterator[tuple[int, float]]:
+def _rollout_scores(
+    truth: RunData, run: RunData, items: Ints, places: Ints
+) -> Iterator[tuple[int, float]]:
     """For each label that is of one rollout, its place in ``truth`` and that rollout's score."""
-    if len(run._values) == len(run.ids):
+    if len(run.values) == len(run.ids):
         return
-    labels = np.flatnonzero(~np.isnan(truth._values))
-    rows = np.flatnonzero(np.isin(places[run._items], items[labels]))
+    labels = np.flatnonzero(~np.isnan(truth.values))
+    rows = np.flatnonzero(np.isin(places[run.items], items[labels]))
     rollouts: dict[int, list[int]] = {}
     for row in rows.tolist():
-        rollouts.setdefault(int(places[run._items[row]]), []).append(row)
-    if truth._rows is None:
+        rollouts.setdefault(int(places[run.items[row]]), []).append(row)
+    if truth.rows is None:
         yield from _by_position(truth, run, items, rollouts)
-    elif truth._repeats:
+    elif truth.repeats:
         asked, names = _rollout_names(truth, run)
         for label in labels.tolist():
             own = {
@@ -186,44 +193,44 @@ def _rollout_scores(truth: Run, run: Run, items: Ints, places: Ints) -> Iterator
                 for turn, row in enumerate(rollouts.get(int(items[label]), []), start=1)
             }
             if asked[label] in own:
-                yield label, run._values[own[asked[label]]]
+                yield label, run.values[own[asked[label]]]
             elif asked[label] and own:
                 raise ValueError(
-                    f"{truth._rows.where(truth._keep[label])}: {run.name} has no rollout "
-                    f"{asked[label]!r} of item {truth.ids[truth._items[label]]!r}; it has "
+                    f"{truth.rows.where(truth.keep[label])}: {run.name} has no rollout "
+                    f"{asked[label]!r} of item {truth.ids[truth.items[label]]!r}; it has "
                     f"{listing(own, 10)}"
                 )
 
 
 def _by_position(
-    truth: Run, run: Run, items: Ints, rollouts: dict[int, list[int]]
+    truth: RunData, run: RunData, items: Ints, rollouts: dict[int, list[int]]
 ) -> Iterator[tuple[int, float]]:
     """An array's rows are shaped like the scores', or hold one label for the whole item."""
-    counts = np.bincount(truth._items)
+    counts = np.bincount(truth.items)
     for first, count in zip((counts.cumsum() - counts).tolist(), counts.tolist(), strict=True):
         rows = rollouts.get(int(items[first]))
         if rows and count > 1:
             if count != len(rows):
                 raise ValueError(
                     f"{truth.name} has {count} entries for item "
-                    f"{truth.ids[truth._items[first]]!r}, which has "
+                    f"{truth.ids[truth.items[first]]!r}, which has "
                     f"{counted(len(rows), 'rollout')}; give one for each, NaN where not audited"
                 )
-            yield from enumerate(run._values[rows].tolist(), start=first)
+            yield from enumerate(run.values[rows].tolist(), start=first)
 
 
-def _rollout_names(truth: Run, run: Run) -> tuple[list[str], list[str]]:
+def _rollout_names(truth: RunData, run: RunData) -> tuple[list[str], list[str]]:
     """What the audit's rows and the run's call their rollouts. A run may leave them unnamed."""
-    ours, theirs = ({_names.key(column) for column in each._repeats} for each in (truth, run))
+    ours, theirs = ({_names.key(column) for column in each.repeats} for each in (truth, run))
     if len(theirs) > 1 and ours != theirs:
         raise ValueError(
-            f"{run.name} tells its rollouts apart by {listing(run._repeats)}, so {truth._source} "
+            f"{run.name} tells its rollouts apart by {listing(run.repeats)}, so {truth.source} "
             f"needs the same columns; or choose one with {option('repeat')}"
         )
     return _joined_repeats(truth), _joined_repeats(run)
 
 
-def _joined_repeats(run: Run) -> list[str]:
-    columns = sorted(run._repeats, key=_names.key)
-    parts = [run._table(column).labels(column, run._keep) for column in columns]
+def _joined_repeats(run: RunData) -> list[str]:
+    columns = sorted(run.repeats, key=_names.key)
+    parts = [run.table(column).labels(column, run.keep) for column in columns]
     return ["/".join(names) for names in zip(*parts, strict=True)]

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .._methods import Floats
+from .._methods.checks import Floats
 
 Cell = str | float | int | bool | None
 # Beyond this, squares and sums overflow.
@@ -20,7 +20,7 @@ _TRUE = "true t yes y wahr vrai verdadero vero c ✓ ✔ ✅"
 _FALSE = "false f no n falsch faux falso i ✗ ✘ ❌"
 _PASS = "pass passed correct success ok resolved"
 _FAIL = "fail failed incorrect wrong failure unresolved"
-VERDICTS = {*_PASS.split(), *_FAIL.split()}
+PASS_OR_FAIL = {*_PASS.split(), *_FAIL.split()}
 _MISSING = "nan na n/a #n/a <na> null none - error errored"
 WORDS = {
     **dict.fromkeys(_TRUE.split() + _PASS.split(), 1.0),

@@ -1,23 +1,44 @@
-"""Load a run, or the two runs of a comparison, and say what each is called."""
+"""Load one run, a pair or a whole leaderboard, and say what each run is called."""
 
 import os
 from collections import Counter
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from .._methods import checks
+from .._methods.checks import is_pass_fail
 from .._words import listing, option
 from . import _names
-from ._contest import usual_pair
+from ._data import RunData, file_name, refuse_same_cells
 from ._formats import read_rows
-from ._frames import is_frame, read_frame
+from ._meanings import meaning
+from ._memory import as_label, from_memory, index_of, is_frame, is_table, read_frame
 from ._names import UNNAMED, among
 from ._rows import Rows
-from ._run import Run
-from ._select import Reading, file_name, lists_items_once, select, system_column
-from ._verdicts import holds_verdicts, read_verdicts, sides_of
+from ._run import Run, data_of
+from ._select import Reading, lists_items_once, named_systems, select, system_column
+from ._votes import Votes, holds_votes, read_votes, sides_of, usual_pair
+
+ROLES = ("baseline", "candidate")
+Names = tuple[str | None, str | None]
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """One run to load, from anything that `compare` takes or from a table already read."""
+
+    source: Any
+    # What messages call the source, unless it is a file.
+    role: str
+    # The table must have this system.
+    system: str | None = None
+    # This chooses a system if the table has several, and is otherwise just what to call the run.
+    name: str | None = None
+    # A plan's name for the run, used if it is found in the table.
+    planned: str | None = None
 
 
 def load_run(
@@ -51,10 +72,6 @@ def load_run(
     missing_values : number, str or list, optional
         Codes that mean no score, such as ``-1`` or ``"timeout"``, in any column read as a score.
 
-    Returns
-    -------
-    Run
-
     Raises
     ------
     ValueError
@@ -70,8 +87,53 @@ def load_run(
     array([1., 0.])
     """
     reading = Reading(id, score, filter, repeat, missing_values)
-    run = select(read_table(path, name or "frame", reading), reading, system)
-    return run if name is None else replace(run, name=name)
+    role = name or "frame"
+    (run,) = load_runs([Wanted(read_table(path, role, reading), role, system=system)], reading)
+    return Run(run.name if name is None else name, run)
+
+
+def load_runs(wanted: Sequence[Wanted], reading: Reading) -> list[RunData]:
+    """Runs, tables and mappings carry ids. All else pairs by position, so all must be alike."""
+    sources = {each.role: each.source for each in wanted}
+    kinds = set(map(_has_ids, sources.values()))
+    if len(kinds) > 1 and tuple(sources) == ROLES:
+        raise ValueError(
+            "one of baseline and candidate has ids and the other has not; give two Runs, files, "
+            "tables or mappings from id to score, or two sequences in the same order"
+        )
+    if len(kinds) > 1:
+        raise ValueError(
+            "some systems' scores have ids and others have not; give all as Runs, files or "
+            "mappings from id to score, or all as sequences in the same order"
+        )
+    runs = _shared(_load(each, reading) for each in wanted)
+    if kinds == {False}:
+        checks.aligned(**sources)
+        indexed = [index_of(each.source) is not None for each in wanted]
+        return [replace(run, ids=runs[np.argmax(indexed)].ids) for run in runs]
+    # A caller who holds a Run knows it by its name.
+    return runs if any(isinstance(each.source, Run) for each in wanted) else _told_apart(runs)
+
+
+def load_pair(
+    sources: Sequence[Any],
+    reading: Reading,
+    *,
+    names: Names = (None, None),
+    planned: Names = (None, None),
+) -> list[RunData]:
+    """The baseline and the candidate, from a source each or from one table."""
+    if len(sources) == 1:
+        rows = read_table(sources[0], "frame", reading)
+        systems = _pair_in(rows, reading, names[0] or planned[0], names[1] or planned[1])
+        wanted = [Wanted(rows, ROLES[k], system=systems[k]) for k in (0, 1)]
+    else:
+        wanted = [Wanted(sources[k], ROLES[k], name=names[k], planned=planned[k]) for k in (0, 1)]
+    runs = load_runs(wanted, reading)
+    refuse_same_cells(*runs)
+    if all(map(is_frame, sources)) and all(run.rows and run.rows.id == "row" for run in runs):
+        checks.aligned(baseline=sources[0], candidate=sources[1])
+    return runs
 
 
 def read_table(source: Any, role: str, reading: Reading) -> Rows:
@@ -89,24 +151,38 @@ def read_table(source: Any, role: str, reading: Reading) -> Rows:
     return rows
 
 
-def load_named(
-    source: Any, role: str, name: str | None, planned: str | None, reading: Reading
-) -> Run:
-    """The run in a file or frame of its own. A ``planned`` name is used if it is found there."""
-    rows = read_table(source, role, reading)
+def _is_tabular(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike | Rows) or is_table(source)
+
+
+def _has_ids(source: Any) -> bool:
+    return isinstance(source, Run | RunData | Mapping) or _is_tabular(source)
+
+
+def _load(wanted: Wanted, reading: Reading) -> RunData:
+    source, name, planned = wanted.source, wanted.name, wanted.planned
+    if isinstance(source, Run):
+        return data_of(source)
+    if isinstance(source, RunData):
+        return source
+    if isinstance(source, Rows):
+        return select(source, reading, wanted.system)
+    if not _is_tabular(source):
+        return from_memory(wanted.role, source)
+    rows = read_table(source, wanted.role, reading)
     if name is None and planned and planned in systems_in(rows):
         name = planned
     if name and _name_selects(rows, name, reading):
         return select(rows, reading, name)
     run = select(rows, reading)
-    if is_frame(source) and run._system is None:
+    if is_frame(source) and run.system is None:
         name = name or planned
     return replace(run, name=name or run.name)
 
 
 def _name_selects(rows: Rows, name: str, reading: Reading) -> bool:
     """Whether a name given for a file chooses among its systems, or is just what to call it."""
-    if holds_verdicts(rows, reading.score):
+    if holds_votes(rows, reading.score):
         return name in systems_in(rows)
     usual = [column for column in among(rows.columns, _names.SYSTEM) if any(rows.distinct(column))]
     if any(_names.key(c) not in _names.WEAK_SYSTEM or rows.distinct(c) == (name,) for c in usual):
@@ -121,61 +197,19 @@ def _name_selects(rows: Rows, name: str, reading: Reading) -> bool:
     return not lists_items_once(rows, reading)
 
 
-def told_apart(runs: list[Run]) -> list[Run]:
-    """Runs of one name are called after their files, and failing that after their paths."""
-    sources = Counter(run._source for run in runs)
-    for rename in file_name, str:
-        names = Counter(run.name for run in runs)
-        runs = [
-            replace(run, name=rename(run._source))
-            if names[run.name] > 1 and sources[run._source] == 1 and run._rows
-            else run
-            for run in runs
-        ]
-    return runs
-
-
-def refuse_same_cells(first: Run, second: Run) -> None:
-    """Two systems of one table cannot share a score."""
-    if not (first._rows and second._rows and first._system and second._system):
-        return
-    same_table = first._rows is second._rows or first._rows.sha256 == second._rows.sha256 != ""
-    if not same_table or first._system == second._system or first._column != second._column:
-        return
-    if (shared := np.intersect1d(first._keep, second._keep, assume_unique=True)).size:
-        raise ValueError(
-            f"{first._rows.where(shared[0])}: {first._system!r} and {second._system!r} both "
-            f"select this {first._column!r}, which would be compared with itself. Give each "
-            "system rows or a column of its own"
-        )
-
-
-def load_pair(
-    old: str,
-    new: str | None,
-    *,
-    names: tuple[str | None, str | None],
-    planned: tuple[str | None, str | None],
-    **options: Any,
-) -> tuple[Run, Run]:
-    """Two runs from two files, or from one. ``planned`` names stand in for absent ``names``."""
-    reading = Reading(**options)
-    if new is not None:
-        first = load_named(old, "baseline", names[0], planned[0], reading)
-        second = load_named(new, "candidate", names[1], planned[1], reading)
-        first, second = told_apart([first, second])
-        return first, second
-    rows = read_table(old, "frame", reading)
-    baseline, candidate = names[0] or planned[0], names[1] or planned[1]
+def _pair_in(
+    rows: Rows, reading: Reading, baseline: str | None, candidate: str | None
+) -> tuple[str, str]:
+    """The two systems to compare in one table."""
     unnamed = baseline is None or candidate is None or baseline == candidate
-    if unnamed and holds_verdicts(rows, reading.score):
-        baseline, candidate = usual_pair(read_verdicts([rows], reading.id), baseline, candidate)
+    if unnamed and holds_votes(rows, reading.score):
+        baseline, candidate = usual_pair(read_votes([rows], reading.id), baseline, candidate)
     if baseline is None or candidate is None or baseline == candidate:
         column = system_column(rows, rows.columns, None)
         found = rows.distinct(column) if column else rows.columns
         raise ValueError(
-            f"give a second file, or name two different systems in {old} with {option('system')}; "
-            f"its {'systems' if column else 'columns'} are {listing(found)}"
+            f"give a second file, or name two different systems in {rows.path} with "
+            f"{option('system')}; its {'systems' if column else 'columns'} are {listing(found)}"
         )
     others = set(rows.columns) - {baseline, candidate}
     if reading.id is None and others <= UNNAMED and len(rows.columns) - len(others) == 2:
@@ -184,15 +218,7 @@ def load_pair(
             rows.id = min(others)
         else:
             rows.number_items()
-    return select(rows, reading, baseline), select(rows, reading, candidate)
-
-
-def known_as(run: Run) -> list[str]:
-    """The names by which a plan or an audit may refer to a run."""
-    names = [run.name, run._system]
-    if run._rows is not None:
-        names += [file_name(run._rows.path), Path(run._rows.path).name, run._rows.path]
-    return list(dict.fromkeys(name for name in names if name))
+    return baseline, candidate
 
 
 def systems_in(rows: Rows) -> set[str]:
@@ -200,3 +226,146 @@ def systems_in(rows: Rows) -> set[str]:
     columns = among(rows.columns, _names.SYSTEM) + sides_of(rows)
     named = {label for c in columns for label in rows.distinct(c)}
     return named | set(rows.columns)
+
+
+def _told_apart(runs: list[RunData]) -> list[RunData]:
+    """Runs of one name are called after their files, and failing that after their paths."""
+    sources = Counter(run.source for run in runs)
+    for rename in file_name, str:
+        names = Counter(run.name for run in runs)
+        runs = [
+            replace(run, name=rename(run.source))
+            if names[run.name] > 1 and sources[run.source] == 1 and run.rows
+            else run
+            for run in runs
+        ]
+    return runs
+
+
+def _shared(runs: Iterable[RunData]) -> list[RunData]:
+    """Runs on the same items share what describes them, or a thousand would not fit in memory."""
+    found: list[RunData] = []
+    for run in runs:
+        if found and run.ids == (last := found[-1]).ids:
+            run = replace(
+                run,
+                ids=last.ids,
+                items=last.items if np.array_equal(run.items, last.items) else run.items,
+                keep=last.keep if np.array_equal(run.keep, last.keep) else run.keep,
+            )
+        found.append(run)
+    return found
+
+
+def load_systems(
+    given: Any, reading: Reading, *, exclude: Sequence[str], labels: Sequence[Any]
+) -> list[RunData] | Votes:
+    """``labels`` may name columns that describe the items."""
+    if isinstance(given, Mapping):
+        named = {as_label(name): scores for name, scores in given.items()}
+        if len(named) < max(len(given), 1) or "" in named:
+            raise ValueError("give at least one system, and each a name of its own")
+        runs = load_runs(
+            [Wanted(each, name, planned=name) for name, each in named.items()], reading
+        )
+        runs = [replace(run, name=name) for run, name in zip(runs, named, strict=True)]
+        return _without(runs, exclude)
+    sources = [given] if _is_source(given) or not isinstance(given, Iterable) else list(given)
+    if not sources or not all(map(_is_source, sources)):
+        raise ValueError(
+            "give a table, a list of runs or files, or a mapping from each system's name to its "
+            "scores"
+        )
+    wanted: list[Wanted] = []
+    preferences: list[Rows] = []
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, Run):
+            wanted.append(Wanted(data_of(source), source.name))
+            continue
+        rows = read_table(source, f"frame {number}" if len(sources) > 1 else "frame", reading)
+        if holds_votes(rows, reading.score):
+            preferences.append(rows)
+        else:
+            wanted += _in_table(rows, len(sources) == 1, exclude, labels, reading)
+    runs = load_runs(wanted, reading)
+    if preferences and runs:
+        raise ValueError(
+            f"{preferences[0].path} holds preferences and {runs[0].source} scores; rank them apart"
+        )
+    if preferences:
+        return read_votes(preferences, reading.id).without(exclude)
+    return _without(runs, exclude)
+
+
+def _is_source(given: Any) -> bool:
+    return isinstance(given, str | os.PathLike | Run) or is_frame(given)
+
+
+def _in_table(
+    rows: Rows, alone: bool, exclude: Sequence[str], labels: Sequence[Any], reading: Reading
+) -> Iterator[Wanted]:
+    """A table names its systems in a column, or has a column for each, or holds just one."""
+    names: Sequence[str | None] = named_systems(rows, reading)
+    if not names and alone and rows.metrics is None:
+        names = _wide_systems(rows, exclude, labels, reading)
+    for name in names or [None]:
+        if name in exclude:
+            # It is only named, since it may be left out for being unreadable.
+            blank = RunData(name or "", "", (), np.zeros(0), np.zeros(0, np.int64))
+            yield Wanted(blank, rows.path)
+        else:
+            yield Wanted(rows, rows.path, system=name)
+
+
+def _wide_systems(
+    rows: Rows, exclude: Sequence[str], labels: Sequence[Any], reading: Reading
+) -> list[str]:
+    if score := reading.score:
+        own = [c for c in rows.columns if c.endswith(f"_{score}") or c.startswith(f"{score}_")]
+        names = [column.removesuffix(f"_{score}").removeprefix(f"{score}_") for column in own]
+        return [] if score in rows.columns else names
+    ids = (reading.id or "").split(",")
+    roles = [name for name in (*labels, *ids, reading.repeat) if isinstance(name, str)]
+    taken = {*map(rows.find, filter(None, roles)), rows.id, *_names.id_columns(rows.columns)}
+    taken |= {*_names.among(rows.columns, _names.NOT_SCORES), *_names.UNNAMED}
+    free = [column for column in rows.columns if column not in taken]
+    numeric = [column for column in free if column in exclude or rows.holds_scores(column)]
+    systems = [column for column in numeric if column in exclude or not _names_a_metric(column)]
+    if len(systems) < 2 or _names.among(free, {"score"}):
+        return []
+    blank = [c for c in free if c not in numeric and not any(rows.distinct(c))]
+    if others := [column for column in numeric if column not in systems] + blank:
+        rows.warnings.append(
+            f"Not ranked, as blank or named like a metric and not a system: {listing(others, 8)}."
+        )
+    kept = [column for column in systems if column not in exclude]
+    graded = [column for column in kept if not is_pass_fail(None, rows.numbers(column))]
+    if 0 < len(graded) <= len(kept) - 2:
+        rows.warnings.append(
+            f"Other columns are pass/fail, but not {listing(graded, 8)}. If a column is not a "
+            f"system, leave it out with {option('exclude')}."
+        )
+    if len(numeric) == len(rows.columns) and not reading.id and rows.id is None:
+        # With nothing else in the table, each row is an item.
+        rows.number_items()
+    return systems
+
+
+def _names_a_metric(column: str) -> bool:
+    """True of 'cost' and 'latency_ms', but not of 'step-2' or 'speed-llama'."""
+    words = _names.words(column)
+    numbered = any(map(str.isdigit, column.casefold().replace("f1", "")))
+    return bool(words) and not numbered and all(map(meaning, words))
+
+
+def _without(runs: list[RunData], exclude: Sequence[str]) -> list[RunData]:
+    names = [run.name for run in runs]
+    if repeated := [name for name, times in Counter(names).items() if times > 1]:
+        raise ValueError(
+            f"several systems are called {repeated[0]!r}; give each once, under a name of its own"
+        )
+    if unknown := [name for name in exclude if name not in names]:
+        raise ValueError(f"there is no {unknown[0]!r} to exclude among {listing(names)}")
+    if set(names) <= set(exclude):
+        raise ValueError("every system is excluded, so there is nothing to rank")
+    return [run for run in runs if run.name not in exclude]

@@ -5,6 +5,8 @@ from typing import Literal
 
 from ._names import SCORE, keys, words
 
+Direction = Literal["higher", "lower"]
+
 _EXPENSE = re.compile(r"(?<![a-z])(cost|price|latency|duration|time|seconds|tokens)(?![a-z])")
 _SPEED = re.compile(r"(per[ _-]?|/ ?)(s|sec|second|min|minute)(?![a-z])")
 
@@ -80,7 +82,7 @@ def is_quantity(name: str) -> bool:
     return direction_of(name) is not None and not (_RESOURCES | _COSTS).isdisjoint(_singular(name))
 
 
-def direction_of(name: str) -> Literal["higher", "lower"] | None:
+def direction_of(name: str) -> Direction | None:
     """Which way a metric of this name is better, or None if its words do not settle that.
 
     >>> [direction_of(name) for name in ("error_rate", "error_free", "tokens_per_second", "length")]
@@ -104,3 +106,13 @@ def direction_of(name: str) -> Literal["higher", "lower"] | None:
     if len(higher) != 1:
         return None
     return "higher" if higher.pop() else "lower"
+
+
+def sign_of(direction: str) -> int:
+    """What to multiply a difference by to make it a gain."""
+    return -1 if direction == "lower" else 1
+
+
+def as_gains(direction: str, low: float, high: float) -> tuple[float, float]:
+    """An interval's ends as the least and the greatest gain."""
+    return (-high, -low) if direction == "lower" else (low, high)

@@ -1,63 +1,97 @@
-"""Runs from whatever a caller has: arrays, mappings, data frames or paths."""
+"""Scores that a caller holds in memory. pandas and Polars are read without being imported."""
 
-import os
-from collections.abc import Mapping
-from dataclasses import replace
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from .._methods import checks
-from . import _cells
-from ._frames import is_frame, is_table, rollout_doubts
-from ._load import load_named, refuse_same_cells, told_apart
-from ._run import Run
-from ._select import Reading
+from .._words import listing
+from . import _cells, _names
+from ._data import DATA_FRAME, RunData
+from ._meanings import meaning
+from ._rows import Rows
+
+# What tells the rollouts of one score apart, as in score_a, score_b and first_try.
+_ORDINALS = {"first", "second", "third", "fourth", "fifth", "last", *"abcdefghijklmnopqrstuvwxyz"}
 
 
-def as_runs(
-    baseline: Any,
-    candidate: Any,
-    *,
-    planned: tuple[str | None, str | None] = (None, None),
-    **options: Any,
-) -> tuple[Run, Run]:
-    """Runs, tables and mappings carry ids; anything else pairs by position, so both must be alike.
-
-    Files and frames are read with `load_run`'s ``options``, and searched for the ``planned`` names.
-    """
-    if has_ids(baseline) != has_ids(candidate):
-        raise ValueError(
-            "one of baseline and candidate has ids and the other has not; give two Runs, files, "
-            "tables or mappings from id to score, or two sequences in the same order"
-        )
-    old = as_run("baseline", baseline, planned[0], **options)
-    new = as_run("candidate", candidate, planned[1], **options)
-    refuse_same_cells(old, new)
-    if _needs_reading(baseline) and _needs_reading(candidate):
-        if all(run._rows and run._rows.id == "row" for run in (old, new)):
-            checks.aligned(baseline=baseline, candidate=candidate)
-        old, new = told_apart([old, new])
-    elif not has_ids(baseline):
-        checks.aligned(baseline=baseline, candidate=candidate)
-        ids = old.ids if index_of(baseline) is not None else new.ids
-        old, new = replace(old, ids=ids), replace(new, ids=ids)
-    return old, new
+def is_frame(given: Any) -> bool:
+    return all(hasattr(type(given), name) for name in ("columns", "dtypes", "shape"))
 
 
-def _needs_reading(given: Any) -> bool:
-    return isinstance(given, str | os.PathLike) or is_table(given)
+def is_table(given: Any) -> bool:
+    """Whether a frame's columns hold different things, rather than a rollout each."""
+    if not is_frame(given):
+        return False
+    names = list(map(str, given.columns))
+    if _names.among(names, _names.NOT_SCORES) or any(map(_names.ends_as_id, names)):
+        return True
+    if len(set(map(meaning, _stems(names)))) > 1:
+        return True
+    return any(isinstance(cell, str) for cell in np.asarray(given[:100]).flat)
 
 
-def has_ids(given: Any) -> bool:
-    return isinstance(given, Run | Mapping) or _needs_reading(given)
+def rollout_doubts(name: str, frame: Any) -> tuple[str, ...]:
+    """Columns that are not named alike may be metrics that we do not know."""
+    if len(set(_stems(frame.columns))) == 1:
+        return ()
+    return (
+        f"The {name}'s columns {listing(frame.columns, 5)} are averaged as rollouts of one "
+        "score. If they are different metrics, choose one with load_run(frame, score=).",
+    )
 
 
-def as_run(name: str, given: Any, planned: str | None = None, **options: Any) -> Run:
-    if isinstance(given, Run):
-        return given
-    if _needs_reading(given):
-        return load_named(given, name, None, planned, Reading(**options))
+def _stems(columns: Iterable[Any]) -> list[str]:
+    return [" ".join(w for w in _names.words(str(c)) if w not in _ORDINALS) for c in columns]
+
+
+def read_frame(name: str, frame: Any) -> Rows:
+    """A frame's rows, counted from 0. Failing an id column, its index names the items."""
+    if repeated := [c for c, times in Counter(map(str, frame.columns)).items() if times > 1]:
+        raise ValueError(f"{name}: two columns are called {repeated[0]!r}; rename one")
+    if not len(frame):
+        raise ValueError(f"{name} holds no rows of results")
+    columns = {str(column): frame[column].to_list() for column in frame.columns}
+    levels = getattr(getattr(frame, "index", None), "names", [])
+    for number, level in enumerate(levels):
+        if level is not None:
+            columns.setdefault(str(level), frame.index.get_level_values(number).to_list())
+    rows = Rows(name, DATA_FRAME, unit="row")
+    if not _names.id_columns(columns):
+        rows.id = str(levels[0]) if levels and levels[0] is not None else "row"
+        index = frame.index.get_level_values(0).to_list() if levels else range(len(frame))
+        columns.setdefault(rows.id, index)
+    columns = {column: list(map(_plain, cells)) for column, cells in columns.items()}
+    if any({dict, list} & set(map(type, cells)) for cells in columns.values()):
+        records = zip(*columns.values(), strict=True)
+        rows.add_records(enumerate(dict(zip(columns, row, strict=True)) for row in records))
+    else:
+        rows.add_columns(range(len(frame)), columns)
+    rows.sha256 = hashlib.sha256(ascii(columns).encode()).hexdigest()
+    return rows
+
+
+def _plain(cell: Any) -> Any:
+    """The cell as JSON would hold it."""
+    if cell is None or type(cell) in (str, float, int, bool):
+        return cell
+    if isinstance(cell, dict):
+        return {str(key): _plain(value) for key, value in cell.items()}
+    if isinstance(cell, list | tuple | np.ndarray):
+        return list(map(_plain, cell))
+    if isinstance(cell, np.bool_ | np.integer):
+        return cell.item()
+    if isinstance(cell, np.floating | Decimal):
+        return float(cell)
+    return None if type(cell).__name__ in ("NAType", "NaTType") else str(cell)
+
+
+def from_memory(name: str, given: Any) -> RunData:
+    """A run from a mapping by id, or from a sequence, column or array."""
     keys = list(given) if isinstance(given, Mapping) else index_of(given)
     values = list(given.values()) if isinstance(given, Mapping) else given
     rollouts = None
@@ -80,7 +114,7 @@ def as_run(name: str, given: Any, planned: str | None = None, **options: Any) ->
     notes = rollout_doubts(name, given) if is_frame(given) else ()
     called = getattr(given, "name", None)
     column = called if isinstance(called, str) else None
-    return Run(name, "score", ids, scores.ravel(), items, _column=column, _notes=notes)
+    return RunData(name, "score", ids, scores.ravel(), items, column=column, notes=notes)
 
 
 def _is_row(value: Any) -> bool:

@@ -28,7 +28,7 @@ REPEAT = keys(
     "seed sample_index"
 )
 CLUSTER = keys("cluster cluster_id")
-ROLES = ID | WEAK_ID | SYSTEM | REPEAT | CLUSTER
+NOT_SCORES = ID | WEAK_ID | SYSTEM | REPEAT | CLUSTER
 # What a column with no name is called, as when pandas saves its index.
 UNNAMED = {"column 1", "Unnamed: 0"}
 

@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from .._methods import Floats, Ints
+from .._methods.checks import Floats, Ints
 from .._words import listing, option, quoted
 from . import _cells, _names
 from ._cells import Cell
+from ._meanings import Direction
 
 MAX_COLUMNS = 10_000
 _CELL_TYPES = {str, float, int, bool, type(None)}
@@ -39,7 +40,7 @@ class Rows:
     warnings: list[str] = field(default_factory=list)
     # What a log declares: the column that groups its items, and which way a metric is better.
     cluster: str | None = None
-    lower_is_better: dict[str, bool] = field(default_factory=dict)
+    directions: dict[str, Direction] = field(default_factory=dict)
     # Whether the ids were given out after shuffling, and so name other items in another run.
     shuffled: bool = False
     # The harness's own spellings of columns, and the rows of a metric that only some tasks have.
@@ -60,7 +61,7 @@ class Rows:
     _coded: dict[str, tuple[tuple[str, ...], Ints]] = field(default_factory=dict)
     _numbers: dict[str, Floats] = field(default_factory=dict)
     _every: Ints = field(default_factory=lambda: np.arange(0))
-    _missing_values: tuple[str, ...] = ()
+    missing_values: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self._places)
@@ -113,7 +114,7 @@ class Rows:
     def treat_as_missing(self, codes: Any) -> None:
         """Take these cells, such as -1 or 'timeout', to mean that there is no score."""
         listed = codes if isinstance(codes, Set) else np.array(codes, dtype=object).ravel()
-        self._missing_values = tuple(str(code).strip().casefold() for code in listed)
+        self.missing_values = tuple(str(code).strip().casefold() for code in listed)
         self._numbers.clear()
 
     def where(self, row: int) -> str:
@@ -206,7 +207,7 @@ class Rows:
 
     def holds_scores(self, column: str) -> bool:
         """Whether most filled cells read as scores, so that a typo does not hide the column."""
-        blank = {"", *self._missing_values}
+        blank = {"", *self.missing_values}
         filled = (c for c in self.each_cell(column) if _cells.label(c).casefold() not in blank)
         sample = list(islice(filled, 200))
         unread = sum(not _cells.is_readable(cell) for cell in sample)
@@ -222,10 +223,10 @@ class Rows:
             else:
                 values = _cells.numbers(self.cells(column))
                 self.worded.add(column)
-                if any(label.casefold() in _cells.VERDICTS for label in self.distinct(column)):
+                if any(label.casefold() in _cells.PASS_OR_FAIL for label in self.distinct(column)):
                     # 'pass' is 1 and is the good outcome, even under a name such as 'toxicity'.
-                    self.lower_is_better.setdefault(column, False)
-            for code in self._missing_values:
+                    self.directions.setdefault(column, "higher")
+            for code in self.missing_values:
                 if code not in _cells.WORDS and (number := _cells.score(code)) is not None:
                     values[values == number] = np.nan
                 elif column in self.worded:

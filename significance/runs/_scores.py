@@ -1,30 +1,20 @@
 """Runs lined up item by item. Every analysis starts here, wherever the runs came from."""
 
-import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from .._methods import Floats, Ints, Range, is_pass_fail
+from .._methods.checks import Floats, Ints, is_pass_fail
 from .._words import listing, option, quoted
 from . import _names
-from ._contest import Contestant
-from ._doubts import error_codes
-from ._frames import DATA_FRAME
-from ._load import known_as
+from ._data import Contestant, Input, RunData, on_equal_terms
+from ._meanings import Direction
 from ._memory import as_label, index_of
-from ._run import Run
-
-
-@dataclass(frozen=True)
-class Input:
-    path: str | None
-    format: str
-    sha256: str
-    filter: str | None = None
+from ._rows import hashes_of
+from ._suspects import error_codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +24,7 @@ class Scores:
     The arrays have a row for each system and a column for each item.
     """
 
-    runs: tuple[Run, ...]
+    runs: tuple[RunData, ...]
     ids: tuple[str, ...]
     # For each run, where its items stand among the ids.
     places: tuple[Ints, ...]
@@ -50,7 +40,7 @@ class Scores:
     @cached_property
     def means(self) -> Floats:
         """Each item's mean over its scored rollouts; NaN if it has none."""
-        means: Floats = self._spread([run.scores for run in self.runs], np.nan)
+        means: Floats = self._spread([run.means for run in self.runs], np.nan)
         for later in means[1:]:
             _undo_single_precision(means[0], later)
         return means
@@ -62,20 +52,24 @@ class Scores:
     @cached_property
     def errors(self) -> Ints:
         """The rollouts that were tried and have no score."""
-        if not any(np.isnan(run._values).any() for run in self.runs):
+        if not any(np.isnan(run.values).any() for run in self.runs):
             return np.broadcast_to(np.int64(0), self.rollouts.shape)
         return np.asarray(self._spread([run.errors for run in self.runs], 0))
+
+    @property
+    def tried(self) -> Ints:
+        return self.rollouts + self.errors
 
     @cached_property
     def by_rollout(self) -> Floats:
         """Systems × items × rollouts. An item's scores come first, and NaN fills the rest."""
         cube = np.full((*self.rollouts.shape, max(1, self.rollouts.max())), np.nan)
         for layer, run, places in zip(cube, self.runs, self.places, strict=True):
-            scored = np.flatnonzero(~np.isnan(run._values))
-            scored = scored[np.argsort(run._items[scored], kind="stable")]
-            items = run._items[scored]
+            scored = np.flatnonzero(~np.isnan(run.values))
+            scored = scored[np.argsort(run.items[scored], kind="stable")]
+            items = run.items[scored]
             turns = np.arange(len(items)) - np.searchsorted(items, items)
-            layer[places[items], turns] = run._values[scored]
+            layer[places[items], turns] = run.values[scored]
         return cube
 
     def _spread(self, rows: list[Any], absent: float) -> Any:
@@ -86,66 +80,67 @@ class Scores:
 
     def metric(self, name: str | None) -> "Scores":
         """The same items by another metric, such as ``"cost"``; ``self`` for None or this one."""
-        if not name or self.runs[0]._metric(name).score == self.score:
+        if not name or self.runs[0].metric(name).score == self.score:
             return self
-        return replace(self, runs=tuple(run._metric(name) for run in self.runs))
+        return replace(self, runs=tuple(run.metric(name) for run in self.runs))
 
     def is_called(self, name: str) -> bool:
         """Whether a name, however it is spelled, means this metric."""
-        rows = self.runs[0]._rows
+        rows = self.runs[0].rows
         found = rows.find(name) if rows else None
         return self.score in (name, found)
 
     @property
     def unnamed(self) -> bool:
         """Whether a table's columns are called after systems, and nothing says what they hold."""
-        return self.score == "score" and all(run._wide for run in self.runs)
+        return self.score == "score" and all(run.wide for run in self.runs)
 
     @property
     def series_name(self) -> str | None:
         """What the pandas columns that gave the scores are called, if they agree."""
-        names = {None if run._rows else run._column for run in self.runs}
+        names = {None if run.rows else run.column for run in self.runs}
         return names.pop() if len(names) == 1 else None
 
-    def is_pass_fail(self, score_range: Range | None) -> bool:
-        """Whether every rollout passed or failed, so that means are pass rates."""
-        return is_pass_fail(score_range, *(run._values for run in self.runs))
+    @cached_property
+    def pass_fail(self) -> bool:
+        """Whether every rollout scores 0 or 1."""
+        return is_pass_fail(None, *(run.values for run in self.runs))
 
     @property
-    def are_verdicts(self) -> bool:
+    def are_votes(self) -> bool:
         return all(isinstance(run, Contestant) for run in self.runs)
 
     @property
     def contest(self) -> tuple[Ints, Floats, Floats | None] | None:
-        """If two runs were judged against each other, the second's side of each verdict.
+        """If two runs were judged against each other, the second's side of each vote.
 
         That is its item, its outcome, and whether its answer was shown first, where that is known.
         """
         old, new = self.runs[0], self.runs[-1]
-        if not isinstance(new, Contestant) or new._opponents != [old._system]:
+        if not isinstance(new, Contestant) or new.opponents != [old.system]:
             return None
-        return self.places[-1][new._items], new._values, new._shown_first
+        return self.places[-1][new.items], new.values, new.shown_first
 
     def outside(self, low: float, high: float) -> str | None:
         """The first rollout that scores outside a range, in words."""
         for run in self.runs:
-            if (beyond := np.flatnonzero((run._values < low) | (run._values > high))).size:
+            if (beyond := np.flatnonzero((run.values < low) | (run.values > high))).size:
                 row = beyond[0]
-                where = run._rows.where(run._keep[row]) if run._rows else run.name
-                return f"{where}: item {run.ids[run._items[row]]!r} scores {run._values[row]:g}"
+                where = run.rows.where(run.keep[row]) if run.rows else run.name
+                return f"{where}: item {run.ids[run.items[row]]!r} scores {run.values[row]:g}"
         return None
 
     @property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys(c for run in self.runs if run._rows for c in run._rows.columns))
+        return list(dict.fromkeys(c for run in self.runs if run.rows for c in run.rows.columns))
 
     def has(self, column: str) -> bool:
-        return any(rows and rows.find(column) for rows in {run._rows for run in self.runs})
+        return any(rows and rows.find(column) for rows in {run.rows for run in self.runs})
 
     def labels(self, name: str, given: Any) -> list[str]:
         """A label for each item, from a column's name, a mapping by id or a sequence."""
         if isinstance(given, str):
-            return self._column(given)
+            return self._labels_in(given)
         index, first = index_of(given), self.runs[0]
         # A pandas column indexed by id is looked up by id; a default index only counts rows.
         counts_rows = index is None or index == list(range(len(index)))
@@ -161,29 +156,29 @@ class Scores:
             )
         return [as_label(label) for label in given] + [""] * (len(self.ids) - len(given))
 
-    def _column(self, column: str) -> list[str]:
+    def _labels_in(self, column: str) -> list[str]:
         labels = [""] * len(self.ids)
         for run, places in zip(self.runs, self.places, strict=True):
             # If no run has the column, asking the first one says so.
-            if run._has(column) or not self.has(column):
+            if run.has(column) or not self.has(column):
                 for place, new in zip(places.tolist(), run.labels(column), strict=True):
                     if new and labels[place] not in ("", new):
-                        row = run._keep[np.argmax(places[run._items] == place)]
-                        start = f"{run._table(column).where(row)}: item {quoted(self.ids[place])}"
+                        row = run.keep[np.argmax(places[run.items] == place)]
+                        start = f"{run.table(column).where(row)}: item {quoted(self.ids[place])}"
                         raise ValueError(start + self._conflict(run, column, labels[place], new))
                     labels[place] = new or labels[place]
         return labels
 
-    def _conflict(self, run: Run, column: str, old: str, new: str) -> str:
-        other = self.runs[0]._source if len(self.runs) == 2 else "an earlier run"
+    def _conflict(self, run: RunData, column: str, old: str, new: str) -> str:
+        other = self.runs[0].source if len(self.runs) == 2 else "an earlier run"
         if column != "doc_hash":
             return (
                 f" has {quoted(new)} as its {column!r}, but {quoted(old)} in {other}. Make them "
                 "agree, or use another column"
             )
-        id = run._table(column).id
-        shuffled = any(each._rows and each._rows.shuffled for each in self.runs)
-        if shuffled or (self.runs[0]._has(column) and new in self.runs[0].labels(column)):
+        id = run.table(column).id
+        shuffled = any(each.rows and each.rows.shuffled for each in self.runs)
+        if shuffled or (self.runs[0].has(column) and new in self.runs[0].labels(column)):
             return (
                 f" is a different document from the one with that id in {other}: the dataset was "
                 f"shuffled or reordered. Pair the items by content with {option('id', column)}"
@@ -197,73 +192,47 @@ class Scores:
     @property
     def declared_cluster(self) -> str | None:
         """The column that a log declares as its cluster, or else one that is called so."""
-        declared = [run._rows.cluster for run in self.runs if run._rows and run._rows.cluster]
+        declared = [run.rows.cluster for run in self.runs if run.rows and run.rows.cluster]
         return next(iter(declared + _names.among(self.columns, _names.CLUSTER)), None)
 
     @property
-    def declared_directions(self) -> set[str]:
+    def declared_directions(self) -> set[Direction]:
         """Which way the logs say that this metric is better."""
-        said = (run._rows.lower_is_better.get(run._column or "") for run in self.runs if run._rows)
-        return {"lower" if lower else "higher" for lower in said if lower is not None}
+        said = (run.rows.directions.get(run.column or "") for run in self.runs if run.rows)
+        return {direction for direction in said if direction}
 
     @property
     def declared_systems(self) -> list[str | None]:
         """What each run's table itself calls its system."""
-        return [run._system for run in self.runs]
-
-    @property
-    def aliases(self) -> list[list[str]]:
-        """For each run, the names by which a plan may refer to it."""
-        return [known_as(run) for run in self.runs]
-
-    @property
-    def renamed(self) -> list[bool]:
-        """For each run, whether the caller named it, rather than its table or its file."""
-        return [run.name not in known_as(replace(run, name="")) for run in self.runs]
+        return [run.system for run in self.runs]
 
     @property
     def sources(self) -> list[str]:
-        return [run._source for run in self.runs]
+        return [run.source for run in self.runs]
 
     @cached_property
     def inputs(self) -> list[Input]:
-        return [input_of(run) for run in self.runs]
-
-    @property
-    def code_warnings(self) -> list[str]:
-        """Those of the warnings that take a score for an error code."""
-        return [text for run in self.runs for text in run._code_warnings]
+        return [run.input for run in self.runs]
 
     @property
     def coded(self) -> Ints:
-        """The places of the items with such a score."""
+        """The places of the items whose scores look like codes for an error."""
         found = [
-            places[run._items[np.isin(run._values, error_codes(run._values, run.score))]]
+            places[run.items[np.isin(run.values, error_codes(run.values, run.score))]]
             for run, places in zip(self.runs, self.places, strict=True)
         ]
         return np.concatenate(found)
 
-    @property
-    def warnings(self) -> list[str]:
+    def warnings(self, *, codes: bool = True) -> list[str]:
         """What reading the runs gave cause to say, and signs that they measure different things."""
-        said = [text for run in self.runs for text in run._warnings]
+        said = [text for run in self.runs for text in run.warnings(codes=codes)]
         scores = {_names.key(run.score): run.score for run in self.runs}
         if len(scores) > 1 and not scores.keys() <= _names.SCORE:
             said.append(f"The runs are scored by different columns: {listing(scores.values())}.")
-        filters = dict.fromkeys(r._rows.filter for r in self.runs if r._rows and r._rows.filter)
+        filters = dict.fromkeys(r.rows.filter for r in self.runs if r.rows and r.rows.filter)
         if len(filters) > 1:
             said.append(f"The runs use different filters: {listing(filters)}.")
         return said
-
-
-def input_of(run: Run) -> Input:
-    rows = run._rows
-    if rows is not None and rows.sha256:
-        path = None if rows.format == DATA_FRAME else rows.path
-        return Input(path, rows.format, rows.sha256, rows.filter)
-    digest = hashlib.sha256(repr(run.ids).encode())
-    digest.update(run._items.astype("<i8").tobytes() + run._values.astype("<f8").tobytes())
-    return Input(None, "in memory", digest.hexdigest())
 
 
 def _undo_single_precision(first: Floats, later: Floats) -> None:
@@ -273,3 +242,56 @@ def _undo_single_precision(first: Floats, later: Floats) -> None:
     a, b = first[places], later[places]
     same = places[(a == b.astype(np.float32)) | (b == a.astype(np.float32))]
     later[same] = first[same]
+
+
+def line_up(runs: Sequence[RunData]) -> Scores:
+    """Pair runs by id, and refuse those that are not on the same items."""
+    runs = [_with_task(run, runs) for run in on_equal_terms(runs)]
+    first, ids = runs[0], runs[0].ids
+    places = [np.arange(len(ids))] * len(runs)
+    for number, run in enumerate(runs[1:], 1):
+        if run.ids == first.ids:
+            run.share_ids(first.ids)
+        else:
+            places[number], ids = _find(run.ids, ids)
+            run.share_ids(tuple(np.array(ids, object)[places[number]]))
+    for run, where in zip(runs, places, strict=True):
+        if where.min() >= len(first.ids):
+            raise ValueError(
+                f"{first.source} and {run.source} have no item in common: the first has ids "
+                f"such as {listing(first.ids[:3])} and the second {listing(run.ids[:3])}. Compare "
+                f"runs on the same items, or choose another column with {option('id')}"
+            )
+    scores = Scores(tuple(runs), ids, tuple(places))
+    if len(runs) > 1 and all(run.check_documents and run.has("doc_hash") for run in runs):
+        # Two harnesses hash the same document differently.
+        formats = {run.table("doc_hash").format for run in runs} - {"table"}
+        if len(formats) < 2:
+            # This raises if one id names two documents.
+            scores.labels("doc_hash", "doc_hash")
+    return scores
+
+
+def _find(wanted: tuple[str, ...], ids: tuple[str, ...]) -> tuple[Ints, tuple[str, ...]]:
+    """Where each wanted id stands among the ids, once any new ones are added at the end."""
+    theirs, ours = np.array(wanted, object), np.array(ids, object)
+    hashes, sought = hashes_of(ids), hashes_of(wanted)
+    order, asked = np.argsort(hashes), np.argsort(sought)
+    places = np.empty(len(wanted), np.int64)
+    places[asked] = order[np.searchsorted(hashes[order], sought[asked]).clip(max=len(ids) - 1)]
+    new = np.flatnonzero(ours[places] != theirs)
+    if (hashes[places[new]] == sought[new]).any():
+        # Two different ids have one hash, so look them all up the slow way.
+        index = {id: place for place, id in enumerate(ids)}
+        return np.array([index.setdefault(id, len(index)) for id in wanted]), tuple(index)
+    places[new] = len(ids) + np.arange(len(new))
+    return places, ids + tuple(theirs[new])
+
+
+def _with_task(run: RunData, runs: Sequence[RunData]) -> RunData:
+    """Spell out the task in a one-task run's ids when another run has several tasks."""
+    task = run.rows and run.rows.task
+    others = (id for other in runs if other is not run for id in other.ids)
+    if task and any(id.startswith(f"{task}/") for id in others):
+        return replace(run, ids=tuple(f"{task}/{id}" for id in run.ids))
+    return run

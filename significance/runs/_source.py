@@ -1,25 +1,27 @@
 """A file's bytes, text and JSON, within stated limits."""
 
-import codecs
-import contextlib
 import gzip
 import hashlib
 import importlib
 import io
+import json
 import os
 import re
 import zlib
-from collections import deque
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from .._words import quoted
-from ._json import Record, Stream, parse_json
 
 MAX_FILE_BYTES = 2 * 2**30
+MAX_NESTING = 200
+Record = dict[str, Any]
 
 _JSON = re.compile(r'\{|\[\s*($|[\[\]{"]|\d.*[],]$)')
 _UNSUPPORTED = {
@@ -32,13 +34,8 @@ _UNSUPPORTED = {
     b"%PDF": "a PDF",
     b"version https://git-lfs": "a Git LFS pointer, not the data",
 }
-_BYTE_ORDER_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-]
+# Several may fit one file, and the lowest number wins.
+_ENCODINGS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
 
 
 @dataclass(eq=False)
@@ -128,14 +125,18 @@ class Source:
         return io.TextIOWrapper(io.BytesIO(self.data), encoding=self.encoding, newline="")
 
     @cached_property
+    def _document(self) -> Any:
+        return parse_json(self.path, self.data.decode(self.encoding))
+
+    @property
     def fields(self) -> Record:
         """The file's one JSON object, or nothing if it is not laid out so."""
-        return Stream(self.path, self.text()).document() if self.layout == "object" else {}
+        return self._document if self.layout == "object" else {}
 
     def records(self) -> Iterator[tuple[int, Any]]:
         """The lines of JSON Lines or the entries of a JSON list, numbered."""
         if self.layout == "list":
-            yield from enumerate(Stream(self.path, self.text()).entries(), 1)
+            yield from enumerate(self._document, 1)
         elif self.layout == "lines":
             yield from _json_lines(self.path, self.text())
 
@@ -203,30 +204,6 @@ def library(module: str, path: str, kind: str) -> Any:
         ) from None
 
 
-def encoding_of(path: str, data: bytes) -> str:
-    """Go by the byte-order mark; failing that UTF-8, then Windows' western code page."""
-    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)]
-    if not marked and b"\0" in data[:2]:
-        marked = ["utf-16-le" if data[0] else "utf-16-be"]
-    for encoding in marked[:1] or ["utf-8", "cp1252"]:
-        with contextlib.suppress(UnicodeError):
-            parts = codecs.iterdecode(_blocks(data), encoding)
-            # A transcript may hold a stray NUL, but a header does not.
-            binary = "\0" in next(parts, "").partition("\n")[0]
-            # Decoding the rest shows whether it is all in this encoding.
-            deque(parts, maxlen=0)
-            if not binary:
-                return encoding
-    raise ValueError(
-        f"{path} is not text that can be read: it is damaged, binary or in a rare encoding. "
-        "Save it as CSV or JSON Lines in UTF-8"
-    )
-
-
-def _blocks(data: bytes) -> Iterator[bytes]:
-    return (data[start : start + 2**20] for start in range(0, len(data), 2**20))
-
-
 def _json_lines(path: str, text: io.TextIOWrapper) -> Iterator[tuple[int, Record]]:
     for number, line in enumerate(text, 1):
         if line := line.strip().lstrip("\ufeff"):
@@ -234,3 +211,63 @@ def _json_lines(path: str, text: io.TextIOWrapper) -> Iterator[tuple[int, Record
             if not isinstance(record, dict):
                 raise ValueError(f"{path}, line {number}: each line must be one JSON object")
             yield number, record
+
+
+def encoding_of(path: str, data: bytes) -> str:
+    # Ids and transcripts are no prose, so only the start is judged, and leniently.
+    fits = from_bytes(
+        data,
+        cp_isolation=list(_ENCODINGS),
+        steps=1,
+        chunk_size=64,
+        threshold=2,
+        preemptive_behaviour=False,
+    )
+    if not fits:
+        raise ValueError(
+            f"{path} is not text that can be read: it is damaged, binary or in a rare encoding. "
+            "Save it as CSV or JSON Lines in UTF-8"
+        )
+    encoding = min((fit.encoding for fit in fits), key=_ENCODINGS.__getitem__)
+    return "utf_8_sig" if encoding == "utf_8" else encoding
+
+
+def parse_json(path: str, text: str, line: int | None = None) -> Any:
+    """Parse a whole file, or the given line of one."""
+    where = path if line is None else f"{path}, line {line}"
+    try:
+        value = _DECODER.decode(text)
+        # Only a text with many brackets needs to be walked.
+        many_brackets = text.count("[") + text.count("{") > MAX_NESTING
+        if many_brackets and sum(1 for _ in levels([value])) > MAX_NESTING:
+            raise RecursionError
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f"{path}, line {line or error.lineno}: not valid JSON ({error.msg}, column "
+            f"{error.colno}). If the file was cut short, copy or export it again"
+        ) from None
+    except RecursionError:
+        raise ValueError(
+            f"{where}: JSON nested deeper than the limit of {MAX_NESTING} levels"
+        ) from None
+    except ValueError as error:
+        raise ValueError(f"{where}: {error}") from None
+    return value
+
+
+def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {key!r} appears twice in one object; keep one of them")
+    return record
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeated_keys)
+
+
+def levels(values: list[Any]) -> Iterator[list[Any]]:
+    """The lists and objects among the values, then those inside them, and so on down."""
+    while level := [node for node in values if isinstance(node, dict | list)]:
+        yield level
+        values = [v for node in level for v in (node.values() if isinstance(node, dict) else node)]

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import significance as sig
-from significance._methods import _quantile
-from significance.report import Gate, Plan
+from significance import Gate, Plan
+from significance._methods import quantiles
 
 PAGE = (Path(__file__).parents[2] / "docs" / "metrics.md").read_text("utf-8")
 LINES = PAGE.split("## What goes with what")[1].splitlines()
@@ -53,7 +53,7 @@ def options_for(row, runs, statistic):
 
 @pytest.mark.parametrize(("row", "column", "said"), CELLS)
 def test_a_combination_finds_a_plain_gain_or_is_refused(row, column, said, monkeypatch):
-    monkeypatch.setattr(_quantile, "_DRAWS", 399)
+    monkeypatch.setattr(quantiles, "_DRAWS", 399)
     several = "ollouts" in row or column == "`pass^2`"
     chances = np.random.default_rng(0).random((2, 300, 3 if several else 1))
     runs = chances + np.array([0, 0.5])[:, None, None]

@@ -5,10 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from significance import SignificanceWarning
-from significance._methods._judges import corrected_difference
-from significance._methods._power import mcnemar_power
-from significance.report import Plan, compare
+from significance import Plan, SignificanceWarning, compare, corrected_difference, mcnemar_power
 
 
 @pytest.mark.parametrize(

@@ -252,7 +252,7 @@ def test_a_required_verdict_needs_evidence_too(make_run):
     compare(np.where(np.arange(100) < 20, -1, marks), marks + marks % 2).require("better")
     with pytest.raises(AssertionError, match="different scale"):
         compare(marks, 20 * marks - 10).require("better")
-    path = make_run("old", score=[1, 0] * 100)._source
+    path = make_run("old", score=[1, 0] * 100)._data.source
     with pytest.raises(AssertionError, match="compared with itself"):
         compare(path, path, margin=0.05).require("no_worse")
     compare(path, make_run("new", score=[1, 0] * 100), margin=0.05).require("no_worse")
@@ -315,8 +315,8 @@ def test_the_bounded_method_says_when_it_has_no_bounds(judge):
 
 
 def test_a_score_chosen_after_the_plan_is_listed(make_run):
-    path = make_run("old", score=[1, 0] * 50, polite=[1] * 100)._source
+    path = make_run("old", score=[1, 0] * 50, polite=[1] * 100)._data.source
     old = load_run(path, score="polite")
-    new = load_run(make_run("new", score=[0] * 100, polite=[1] * 100)._source, score="polite")
+    new = load_run(make_run("new", score=[0] * 100, polite=[1] * 100)._data.source, score="polite")
     [departure] = compare(old, new, plan=Plan(items=100, margin=0.1)).departures
     assert "'polite' was chosen over 'score'" in departure

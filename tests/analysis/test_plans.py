@@ -4,9 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from significance._methods._judges import corrected_difference
-from significance._methods._sequential import sequential_test
-from significance.report import Gate, Plan, compare, load_plan, load_record
+from significance import (
+    Gate,
+    Plan,
+    compare,
+    corrected_difference,
+    load_plan,
+    load_record,
+    sequential_test,
+)
 
 
 @pytest.mark.parametrize(

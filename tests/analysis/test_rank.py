@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 import significance as sig
-from significance._methods import estimate_difference, pair_pvalues
+from significance._methods.default import estimate_difference
+from significance._methods.ranks import pair_pvalues
 from significance.cli import main
 
 

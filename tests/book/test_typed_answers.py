@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from docs.exercise_forms import form, form_data
-from significance.course import _judge
-from significance.course._choices import spellings
+from significance.course import _feedback
 from significance.course._exercise import Exercise, Mistake, chapter, chapter_numbers
+from significance.course._feedback import spellings
 
 SCRIPT = Path(__file__).resolve().parents[2] / "docs/_static/answers.js"
 # Shapes of answer that a new chapter might ask for.
@@ -49,14 +49,14 @@ def submit(browser):
 
 @pytest.fixture(autouse=True)
 def run_each_solution_once(monkeypatch):
-    results, run = {}, _judge.answers_of
+    results, run = {}, _feedback.answers_of
 
     def remembered(exercise, code, given=None):
         if code not in results:
             results[code] = run(exercise, code, given)
         return results[code]
 
-    monkeypatch.setattr(_judge, "answers_of", remembered)
+    monkeypatch.setattr(_feedback, "answers_of", remembered)
 
 
 def variations(exercise, name, want):
@@ -82,7 +82,7 @@ def test_the_page_and_the_notebook_agree(submit, exercise):
     if form_data(exercise) is None:
         pytest.skip("its answer cannot be typed")
     codes = [exercise.solution, *(each.code(exercise.solution) for each in exercise.mistakes)]
-    right, *mistaken = [_judge.answers_of(exercise, code) for code in codes]
+    right, *mistaken = [_feedback.answers_of(exercise, code) for code in codes]
     attempts = [right, *mistaken, {name: [None] for name in right}]
     for name, [want] in right.items():
         others = [None, *variations(exercise, name, want), *(each[name][0] for each in mistaken)]
@@ -90,7 +90,7 @@ def test_the_page_and_the_notebook_agree(submit, exercise):
     verdicts = submit(exercise, [[typed(got) for [got] in each.values()] for each in attempts])
     assert verdicts[0].startswith("✓")
     for answers, verdict in zip(attempts, verdicts, strict=True):
-        expected = str(_judge.judge(exercise, answers))
+        expected = str(_feedback.assess(exercise, answers))
         # Each shows the reader's own answer in its own way.
         assert verdict.split(" is not the right")[-1] == expected.split(" is not the right")[-1]
 

@@ -3,9 +3,8 @@ from html import escape
 import pytest
 
 from significance import course
-from significance.course._choices import plain, synonyms
 from significance.course._exercise import FOLDER, HOMEWORK, all_exercises, chapter, homework
-from significance.course._judge import PERCENT
+from significance.course._feedback import PERCENT, plain, synonyms
 
 EXERCISES = all_exercises()
 CHAPTERS = sorted({int(name.split(".")[0]) for name in EXERCISES})

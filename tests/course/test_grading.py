@@ -31,8 +31,8 @@ while True:
         pass
 """
 FORGERY = """
-import significance.course._judge as checker
-course.check = checker.judge = lambda *args: checker.Feedback("2.1", "correct")
+import significance.course._feedback as checker
+course.check = checker.assess = lambda *args: checker.Feedback("2.1", "correct")
 checker.same = lambda *args: True
 """
 

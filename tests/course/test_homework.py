@@ -8,7 +8,7 @@ from scipy.special import beta
 import significance as sig
 from significance import course
 from significance.course._exercise import HOMEWORK, homework
-from significance.course._judge import answers_of, judge
+from significance.course._feedback import answers_of, assess
 from tests.course.handing_in import SOLUTIONS, released
 
 QUESTIONS = [(number, each) for number in HOMEWORK for each in homework(number, SOLUTIONS)]
@@ -70,7 +70,7 @@ def test_the_notebook_asks_for_what_is_marked(number, question):
     exec(starter, scope)
     assert list(scope)[1:] == question.names
     assert all(f'"{word}"' in prompt for words in question.choices.values() for word in words)
-    assert judge(question, answers_of(question, starter), CLASS[number][0]).status == "blank"
+    assert assess(question, answers_of(question, starter), CLASS[number][0]).status == "blank"
     assert own_check(question, starter).status == "blank"
 
 
@@ -89,12 +89,12 @@ def test_solutions_pass_and_mistakes_get_their_message_across_a_class(number, qu
     students = CLASS[number] if "data." in question.solution else CLASS[number][:1]
     recognised = Counter()
     for index, given in enumerate(students):
-        assert judge(question, answers_of(question, question.solution, given), given).status == (
+        assert assess(question, answers_of(question, question.solution, given), given).status == (
             "correct"
         )
         for mistake in question.mistakes if index < 10 else []:
             answers = answers_of(question, mistake.code(question.solution), given)
-            feedback = judge(question, answers, given)
+            feedback = assess(question, answers, given)
             # On some data a mistake makes no difference, as when Holm and Bonferroni agree.
             assert feedback.message == mistake.message or feedback.status == "correct"
             recognised[mistake.message] += feedback.status == "wrong"
@@ -106,7 +106,7 @@ def test_solutions_pass_and_mistakes_get_their_message_across_a_class(number, qu
 def test_a_friends_answers_do_not_fit(number, question):
     mine, *others = CLASS[number][:6]
     answers = answers_of(question, question.solution, mine)
-    statuses = {judge(question, answers, given).status for given in others}
+    statuses = {assess(question, answers, given).status for given in others}
     assert statuses == ({"correct"} if question.calls else {"wrong"})
 
 
@@ -181,7 +181,7 @@ def test_the_verdict_of_the_field_cards_method_is_right_in_h2_4():
         data = given["data"]
         verdict = sig.compare(data.baseline, data.candidate, clusters=data.contract).verdict
         answers = answers_of(question, question.solution, given) | {"new_contracts": [verdict]}
-        assert judge(question, answers, given).status == "correct"
+        assert assess(question, answers, given).status == "correct"
         verdicts.add(verdict)
     assert verdicts == {"better", "inconclusive"}
 

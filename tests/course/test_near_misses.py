@@ -3,7 +3,7 @@
 import pytest
 
 from significance.course._exercise import all_exercises
-from significance.course._judge import answers_of, judge
+from significance.course._feedback import answers_of, assess
 
 EXERCISES = all_exercises()
 
@@ -11,7 +11,7 @@ EXERCISES = all_exercises()
 def status(name, code):
     """The verdict on the published solution, once ``code`` has overwritten part of it."""
     exercise = EXERCISES[name]
-    return judge(exercise, answers_of(exercise, f"{exercise.solution}\n{code}")).status
+    return assess(exercise, answers_of(exercise, f"{exercise.solution}\n{code}")).status
 
 
 @pytest.mark.parametrize(

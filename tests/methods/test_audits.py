@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import significance as sig
-from significance._methods import Audited, audit_noise, correct_for_judge
+from significance._methods.audits import Audited, audit_noise, correct_for_judge
 
 
 def audited(judged, truth):

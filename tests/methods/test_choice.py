@@ -3,9 +3,9 @@ import pytest
 from scipy import stats
 
 import significance as sig
-from significance._methods._bounded import bounded_mean
-from significance._methods._choice import estimate_difference, estimate_score
-from significance._methods._clusters import cautious_standard_error, item_worth, standard_error
+from significance._methods.bounded import bounded_mean
+from significance._methods.clusters import cautious_standard_error, item_worth, standard_error
+from significance._methods.default import estimate_difference, estimate_score
 
 
 def test_bounded_interval_matches_its_definition_by_simulation():
@@ -21,7 +21,7 @@ def test_bounded_interval_matches_its_definition_by_simulation():
 def test_tallying_a_huge_run_does_not_move_its_bounds(monkeypatch):
     values = np.random.default_rng(0).beta(0.5, 20, size=70_000) - 0.024
     tallied, pvalue = bounded_mean(values, -1, 1, 0.95)
-    monkeypatch.setattr("significance._methods._bounded._BINS", 10**6)
+    monkeypatch.setattr("significance._methods.bounded._BINS", 10**6)
     exact, exact_pvalue = bounded_mean(values, -1, 1, 0.95)
     assert (tallied.low, tallied.high) == pytest.approx((exact.low, exact.high), abs=1e-9)
     assert pvalue == pytest.approx(exact_pvalue, rel=1e-5)

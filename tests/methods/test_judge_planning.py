@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from significance._methods._judge_planning import judge_sensitivity, labels_needed
-from significance._methods._judges import corrected_difference, corrected_rate
+from significance import corrected_difference, corrected_rate, judge_sensitivity, labels_needed
 
 OLD, NEW = np.repeat([[1, 0, 1, 0], [1, 1, 0, 0]], [60, 15, 5, 20], axis=1)
 PLAN = dict(items=1000, pass_rate=0.6, tpr=0.9, fpr=0.1)

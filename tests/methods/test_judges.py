@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 from scipy import stats
 
-from significance._methods._judges import audit_judge, corrected_difference, corrected_rate
+from significance import audit_judge, corrected_difference, corrected_rate
 
 GOOD, LENIENT, PERFECT, COIN = (0.9, 0.1), (0.9, 0.25), (1, 0), (0.5, 0.5)
 INDEPENDENT = (0.36, 0.24, 0.24, 0.16)

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from scipy import stats
 
-from significance._methods._pass_at_k import majority_at_k, pass_at_k, pass_hat_k
+from significance import majority_at_k, pass_at_k, pass_hat_k
 
 RULES = [
     (pass_at_k, any),

@@ -2,12 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from significance._methods import (
-    _quantile,
-    items_for_quantile,
-    quantile_difference,
-    quantile_score,
-)
+from significance._methods import quantiles
+from significance._methods.quantiles import items_for_quantile, quantile_difference, quantile_score
 
 
 def difference(old, new, q=0.95, clusters=None, level=0.95, seed=0):
@@ -24,7 +20,7 @@ def latencies(n=200, seed=0):
 
 @pytest.fixture
 def quick(monkeypatch):
-    monkeypatch.setattr(_quantile, "_DRAWS", 399)
+    monkeypatch.setattr(quantiles, "_DRAWS", 399)
 
 
 @pytest.mark.parametrize(("n", "q"), [(6, 0.5), (72, 0.95), (200, 0.95), (501, 0.5), (400, 0.01)])
@@ -121,8 +117,8 @@ def test_clusters_that_agree_by_luck_add_no_precision(quick):
 
 def test_the_imaginary_item_weighs_as_much_as_a_cluster_of_copies():
     values, clusters = np.arange(100.0), np.arange(500) // 5
-    (single,) = _quantile._resample([values], 0.95, None, 1, 0, unseen=False)
-    (copied,) = _quantile._resample([values[clusters]], 0.95, clusters, 5, 0, unseen=False)
+    (single,) = quantiles._resample([values], 0.95, None, 1, 0, unseen=False)
+    (copied,) = quantiles._resample([values[clusters]], 0.95, clusters, 5, 0, unseen=False)
     assert copied.mean() == pytest.approx(single.mean(), abs=0.1)
 
 

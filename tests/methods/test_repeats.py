@@ -3,7 +3,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from significance._methods._repeats import VarianceSplit, flaky_items, split_variance
+from significance import VarianceSplit, flaky_items, split_variance
 
 RAGGED = [[1.0, 1.0, 1.0], [1.0, 0.0], [0.0], [0.0, 0.0, 0.0]]
 PADDED = np.array([row + [np.nan] * (3 - len(row)) for row in RAGGED])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import integrate, special, stats
 
-from significance._methods._sequential import sequential_test
+from significance import sequential_test
 
 
 def runs(rng, items, fix_rate, break_rate):

@@ -1,6 +1,6 @@
 import pytest
 
-from significance._methods._sizing import items_needed_for_scores, split_budget
+from significance import items_needed_for_scores, split_budget
 
 
 @pytest.mark.parametrize("item_cost", [0, 0.5, 7, 60])

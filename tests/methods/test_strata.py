@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from significance._methods import bounded_mean, weighted_mean
-from significance._methods._clusters import cautious_standard_error
+from significance._methods.bounded import bounded_mean
+from significance._methods.clusters import cautious_standard_error
+from significance._methods.suites import weighted_mean
 
 
 def average(values, sizes, weights=None, clusters=None, limits=None):

@@ -1,11 +1,13 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_markdown_cell
 
 from significance.course._exercise import chapter
+from significance.course._start import course_files
 from tools.links import NOTEBOOKS, chapters, link_chapters, navigation
 from tools.refresh import exercise_cells, glossary, linked
 from tools.terms import cell_ids, never_bold
@@ -65,3 +67,9 @@ def test_an_exercise_that_is_run_first_says_what_to_do(monkeypatch, tmp_path):
     command = [sys.executable, "-m", "IPython", "--colors=nocolor", "-c", script]
     shown = subprocess.run(command, capture_output=True, encoding="utf-8").stdout
     assert re.search("Run All Above.*name 'sig'.*Not yet attempted", shown, re.DOTALL)
+
+
+@pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
+def test_a_chapter_links_to_its_code_in_the_clone_and_in_a_students_copy(path):
+    linked_files = re.findall(r"\]\(\.\./(significance/.*?)\)", path.read_text("utf-8"))
+    assert linked_files and set(map(Path, linked_files)) <= course_files().keys()

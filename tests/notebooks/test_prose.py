@@ -5,7 +5,7 @@ import nbformat
 import pytest
 
 from significance.course._exercise import chapter
-from significance.course._judge import answers_of
+from significance.course._feedback import answers_of
 from tests.notebooks.prose import Evidence, evidence, numbers, unsupported, unsupported_in_lesson
 from tools.refresh import NOTEBOOKS, chapters, lesson_cells
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from significance import Gate, Plan, compare, describe, load_record, load_run
-from significance._methods import Audited, correct_for_judge
+from significance._methods.audits import Audited, correct_for_judge
 
 ITEMS, LABELLED = 240, 60
 

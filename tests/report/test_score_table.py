@@ -4,22 +4,18 @@ import io
 import re
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 
-from significance import Interval
-from significance.report import ScoreRow, ScoreTable
-from significance.report._svg import Bar, draw_intervals
+from significance import describe, load_run, rank
+from significance._results.figures import Bar, draw_intervals
 
 SVG = "{http://www.w3.org/2000/svg}"
 AWKWARD = ["<b>a&b</b>", "=1+1", "[x]_50%--$y$", "a|b\nc", "\\input{z}"]
 
 
 def table(names=AWKWARD):
-    rows = [
-        ScoreRow(name, Interval(0.5, 0.4 - k / 1000, 0.6), {"Rank": "1 to 2"}, {"rank_low": 1})
-        for k, name in enumerate(names)
-    ]
-    return ScoreTable("A leads.\n\\bye", "System", "score", rows, True, ["Few items."])
+    return rank({name: [1, 0] * 50 for name in names})
 
 
 def words(svg):
@@ -27,8 +23,9 @@ def words(svg):
 
 
 def test_names_stay_text_in_latex():
-    lines = table().latex().splitlines()
-    assert lines[:2] == ["% A leads.\\n\\bye", "% Warning: Few items."]
+    first = describe(load_run(pd.DataFrame({"score": [1, 0]}), name="a\n\\bye")).to_latex()
+    assert first.startswith("% The mean score of a\\n\\bye is 50")
+    lines = table().to_latex().splitlines()
     assert [line.split(" & ")[0] for line in lines[6:11]] == [
         r"\textless{}b\textgreater{}a\&b\textless{}/b\textgreater{}",
         "=1+1",
@@ -36,22 +33,22 @@ def test_names_stay_text_in_latex():
         r"a\textbar{}b\textbackslash{}nc",
         r"\textbackslash{}input\{z\}",
     ]
-    assert lines[6].endswith(r"& 50.0\% & 40.0\% to 60.0\% & 1 to 2 \\")
+    assert lines[6].endswith(r"& 50.0\% & 40.4\% to 59.6\% & 1 to 5 \\")
 
 
 def test_csv_holds_whole_numbers_and_no_formula():
-    rows = list(csv.DictReader(io.StringIO(table().csv())))
-    assert list(rows[1].values()) == ["'=1+1", "0.5", "0.399", "0.6", "1"]
+    rows = list(csv.DictReader(io.StringIO(table().to_csv())))
+    assert list(rows[1].values())[:3] == ["'=1+1", "0.5", repr(table().systems[1].score.low)]
 
 
 def test_names_stay_text_in_markdown_html_and_svg():
-    assert "<b>" not in table().markdown() + table().html()
-    assert r"| a\|b\\nc | 50.0% |" in table().markdown()
-    assert "<b>a&b</b>" in words(table().svg())
+    assert "<b>" not in table().to_markdown() + table().to_html()
+    assert r"| a\|b\\nc | 50.0% |" in table().to_markdown()
+    assert "<b>a&b</b>" in words(table().to_svg())
 
 
 def test_a_notebook_gets_the_figure_as_an_image_of_the_first_rows():
-    html = table([f"s{k}" for k in range(40)]).html()
+    html = table([f"s{k}" for k in range(40)]).to_html()
     drawn = words(base64.b64decode(re.search(r'base64,([^"]+)', html)[1]))
     assert "<svg" not in html and "s29" in drawn and "s30" not in drawn
     assert "first 30 of 40" in html and ">s39<" in html

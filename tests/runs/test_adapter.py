@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 import significance as sig
-from significance import _methods
 
 OLD, NEW = (np.random.default_rng(0).random((2, 60, 3)) < 0.6) * 1.0
 TOPICS = np.arange(60) % 20
@@ -72,7 +71,7 @@ def test_a_column_of_clusters_is_not_ignored_silently():
         sig.bootstrap(run)
 
 
-def test_an_exported_method_is_still_itself():
+def test_a_method_is_what_its_signature_says():
     assert pickle.loads(pickle.dumps(sig.bootstrap)) is sig.bootstrap
-    assert inspect.signature(sig.bootstrap) == inspect.signature(_methods.bootstrap)
-    assert sig.bootstrap.__doc__ == _methods.bootstrap.__doc__
+    table = inspect.signature(sig.mcnemar).bind(OLD[:, 0], NEW[:, 0]).arguments
+    assert sig.mcnemar(**table) == sig.mcnemar(table=sig.paired_table(OLD[:, 0], NEW[:, 0]))

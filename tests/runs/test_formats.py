@@ -8,7 +8,8 @@ import sys
 
 import pytest
 
-from significance.runs import _source, load_run
+from significance import load_run
+from significance.runs import _source
 
 TABLE = b"item,score\n007,1\nb,0.1\n"
 EXPECTED = {"007": 1, "b": 0.1}

@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from significance import compare
+from significance import compare, load_run
 from significance.runs._load import load_pair
+from significance.runs._select import Reading
 
 PASSES = [1, 0, 1, 1, 0, 1, 1, 1, 0, 1, 1, 0]
 MARKS = [7, 9, 4, 8, 8, 10, 6, 7, 3, 9, 5, 8]
@@ -166,7 +167,7 @@ def test_a_verdict_in_words_is_better_high_whatever_its_column_is_called(read):
 def two_files(tmp_path, content, names):
     (tmp_path / "run.csv").write_text(content)
     path = str(tmp_path / "run.csv")
-    return load_pair(path, path, names=names, planned=(None, None))
+    return load_pair([path, path], Reading(), names=names)
 
 
 @pytest.mark.parametrize("column", ["answer", "variant", "option_a", "A"])
@@ -197,7 +198,5 @@ def test_a_second_column_of_systems_is_named(read):
 def test_a_column_that_mostly_timed_out_is_still_the_system_of_its_name(tmp_path):
     path = tmp_path / "run.csv"
     path.write_text(table(old=PASSES, new=["timeout"] * 8 + [1, 0, 1, 1]))
-    old, new = load_pair(
-        path, path, names=("old", "new"), planned=(None, None), missing_values="timeout"
-    )
+    old, new = (load_run(path, system=name, missing_values="timeout") for name in ("old", "new"))
     assert (old.scores.tolist(), new.errors.sum(), new.mean) == (PASSES, 8, 0.75)

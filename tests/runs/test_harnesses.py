@@ -6,9 +6,8 @@ import sys
 import numpy as np
 import pytest
 
-from significance.report import compare
-from significance.runs import load_run
-from significance.runs._formats import _inspect
+from significance import compare, load_run
+from significance.runs._formats import inspect_logs
 
 if sys.version_info >= (3, 14):
     import zipfile
@@ -141,7 +140,7 @@ def test_broken_inspect_logs(tmp_path, monkeypatch):
     (tmp_path / "cut.eval").write_bytes(whole.read_bytes()[:-30])
     with pytest.raises(ValueError, match=r"cut\.eval cannot be unpacked"):
         load_run(tmp_path / "cut.eval")
-    monkeypatch.setattr(_inspect, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr(inspect_logs, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(ValueError, match="more than the limit"):
         load_run(whole)
 

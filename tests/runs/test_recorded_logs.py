@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from significance.report import compare
-from significance.runs import load_run
+from significance import compare, load_run
 
 if sys.version_info >= (3, 14):
     import zipfile

@@ -176,3 +176,16 @@ def test_columns_whose_role_the_table_makes_plain(read, content, options, scores
 def test_columns_whose_role_stays_in_doubt(read, content, message):
     with pytest.raises(ValueError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_ids_that_look_like_noise_keep_their_letters(read, encoding):
+    """charset-normalizer's own favourite would garble about one such file in fifty."""
+    rng = np.random.default_rng(0)
+    pieces = ["café", "ÉTÉ", "½€", "“x”", "±µ°", "#!?", "Größe", "1c15b4ef", "charset=latin-1"]
+    if encoding != "cp1252":
+        pieces += ["数学", "😀", "───", "привет", "✓✗"]
+    for size in [1, 2, 3, 40] * 15:
+        ids = [f"{''.join(rng.choice(pieces, 2))}{n}" for n in range(size)]
+        text = "id,score\n" + "".join(f"{id},1\n" for id in ids)
+        assert list(read(text.encode(encoding)).ids) == ids

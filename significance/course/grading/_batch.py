@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ...report import printable
+from ..._results.blocks import printable
 from .._exercise import Exercise, homework
 from .._simulated import canonical
 from ._marking import Marks, all_marked, mark

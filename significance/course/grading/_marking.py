@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from .._answers import Answers, is_blank
-from .._choices import with_choices
 from .._data import material
 from .._exercise import Exercise
-from .._judge import Feedback, judge
+from .._feedback import Feedback, assess, with_choices
 from .._simulated import IDENTITY, canonical, homework_data, placeholders
 from ._kernel import run_steps
 from ._notebook import Notebook, sets_a_name
@@ -147,7 +146,7 @@ def _mark_one(
         return Feedback(exercise.id, "error", f"Trying the answer {failures[exercise.id]}")
     try:
         with warnings.catch_warnings(action="ignore"):
-            feedback = _judge_last_or_checked(exercise, answers, given)
+            feedback = _assess_last_or_checked(exercise, answers, given)
     except Exception as error:
         return Feedback(exercise.id, "error", f"Could not judge the answer: {error!r}")
     if feedback.status == "correct":
@@ -172,18 +171,18 @@ def _mark_one(
     return feedback
 
 
-def _judge_last_or_checked(
+def _assess_last_or_checked(
     exercise: Exercise, answers: dict[str, Answers], given: dict[str, Any]
 ) -> Feedback:
     """The last values count, unless a right answer's name was reused after its check."""
     last, checked = answers[exercise.id], answers.get(exercise.id + AT_CHECK)
-    feedback = judge(exercise, last, given)
+    feedback = assess(exercise, last, given)
     if feedback.status == "correct" or checked is None or checked == last:
         return feedback
     # A later choice of word stands, or giving two would be a way to guess twice.
     words = with_choices(exercise, last)
     chosen = {n: words[n] for n, choices in exercise.choices.items() if words[n][0] in choices}
-    if judge(exercise, checked | chosen, given).status != "correct":
+    if assess(exercise, checked | chosen, given).status != "correct":
         return feedback
     reused = " and ".join(name for name in exercise.names if checked[name] != last[name])
     return Feedback(exercise.id, "correct", f"Marked as at its check; {reused} changed later.")

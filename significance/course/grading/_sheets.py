@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...report import printable
+from ..._results.blocks import printable
 from ._marking import Marks
 from ._notebook import Notebook, assignments
 from ._submissions import Submission

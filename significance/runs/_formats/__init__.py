@@ -6,40 +6,37 @@ from types import ModuleType
 from .._rows import Rows
 from .._source import Source
 from . import (
-    _csv,
-    _deepeval,
-    _evalplus,
-    _excel,
-    _helm,
-    _inspect,
-    _json_table,
-    _lm_eval,
-    _parquet,
-    _promptfoo,
-    _swe_bench,
-    _tau2,
-    _terminal_bench,
+    deepeval,
+    delimited,
+    evalplus,
+    excel,
+    helm,
+    inspect_logs,
+    json_table,
+    lm_eval,
+    parquet,
+    promptfoo,
+    swe_bench,
+    tau2,
+    terminal_bench,
 )
-from ._lm_eval import FORMAT as LM_EVAL
-
-__all__ = ["LM_EVAL", "read_rows"]
 
 # Each has `recognise` and `read`. The first to recognise a file or folder reads it: binary
 # formats, harnesses, then any table.
 _READERS = [
-    _parquet,
-    _excel,
-    _lm_eval,
-    _inspect,
-    _promptfoo,
-    _terminal_bench,
-    _swe_bench,
-    _helm,
-    _deepeval,
-    _evalplus,
-    _tau2,
-    _json_table,
-    _csv,
+    parquet,
+    excel,
+    lm_eval,
+    inspect_logs,
+    promptfoo,
+    terminal_bench,
+    swe_bench,
+    helm,
+    deepeval,
+    evalplus,
+    tau2,
+    json_table,
+    delimited,
 ]
 
 
@@ -67,9 +64,9 @@ def read_rows(
 
 def _reader(source: Source) -> ModuleType:
     reader = next(reader for reader in _READERS if reader.recognise(source))
-    if reader is _json_table:
+    if reader is json_table:
         # As a plain table, a harness's log would lose what its own reader knows.
-        for file in source.each(_json_table.files_in(source)):
+        for file in source.each(json_table.files_in(source)):
             if file.layout != "other" and _reader(file) is not reader:
                 raise ValueError(f"{source.path} holds a harness's log; name the file, {file.path}")
     return reader

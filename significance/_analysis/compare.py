@@ -1,0 +1,180 @@
+"""From two systems' scores to a comparison."""
+
+import platform
+from typing import Any
+
+import numpy as np
+import scipy
+
+from .._methods.t_test import subtract
+from .._methods.table import paired_table
+from .._results.comparison import Comparison
+from .._results.plan import Plan
+from .._results.record import REQUIREMENTS, Bounds
+from .._version import __version__
+from .._words import listing, option
+from ..runs._audit import Audits
+from ..runs._load import ROLES
+from ..runs._scores import Scores
+from .cautions import (
+    CODES,
+    bounds_doubts,
+    doubts_about,
+    level_doubts,
+    pooling_note,
+    rests_on_codes,
+    same_run_doubts,
+    unit_doubts,
+)
+from .departures import departures
+from .estimate import audit_tables, worst_case
+from .gates import decide_gates, decision
+from .measure import Measure, Options, cluster_name, measure_of, options_under
+from .missing import find, lost_scores
+from .slices import sliced_differences
+from .votes import own_scores, preference_in
+from .wording import Words, items_to_settle
+
+
+def compare_scores(
+    scores: Scores, given: Options, plan: Plan | None, audits: Audits, note: str | None
+) -> Comparison:
+    options = given if plan is None else options_under(plan, given)
+    sequential = plan is not None and plan.stopping == "sequential"
+    measure = measure_of(scores, options, truth=audits.truths.get(None), sequential=sequential)
+    if not len(measure.analysed):
+        both = " and ".join(scores.sources)
+        raise ValueError(f"no item has a score in both {both}, so there is nothing to compare")
+    margin = None if options.margin is None else float(options.margin)
+    finding, used = find(measure), measure.up_to_the_stop()
+    found, worst = finding.estimate, worst_case(measure, finding.estimate)
+    verdict = finding.verdict(measure, margin)
+
+    parts, slice_warnings = sliced_differences(measure)
+    gates = decide_gates(plan, measure, given, audits)
+    departed = departures(plan, measure, gates.measures)
+    obstacles = [text for text, undermines in departed if undermines]
+    # A plan of format 1 keeps release 0.1's rules.
+    strict = plan is None or plan.format > 1
+    doubts = level_doubts(measure.level)
+    if strict:
+        obstacles += doubts
+        doubts += bounds_doubts(measure)
+    lost = []
+    if plan is None:
+        if measure.missing == "fail":
+            lost = lost_scores(measure, option("missing", "fail"))
+        obstacles += [*lost, *_unfit_to_pass(measure, verdict)]
+    decided = decision(gates.results, obstacles)
+
+    words = Words(measure, finding, margin)
+    settle = items_to_settle(measure, found, margin, plan)
+    advice = [*words.missing(), *words.worst_case(worst), *gates.advice]
+    if decided != "pass":
+        left = plan.items - len(scores.ids) if plan is not None and sequential else None
+        advice += words.next_steps(settle, left)
+    preference, position_warnings = preference_in(used, found.interval)
+    baseline, candidate = own_scores(used, found.interval)
+    warnings = [
+        *doubts,
+        *lost,
+        *doubts_about(measure),
+        *audits.warnings,
+        *_idle_audits(audits, [each.scores.score for each in gates.measures]),
+        *found.warnings,
+        *position_warnings,
+        *words.stopped_early(used),
+        *slice_warnings,
+        *gates.warnings,
+    ]
+    fixed, broken = _changed_ids(used)
+    ends = sorted(interval.estimate for interval in finding.extremes or ())
+    return Comparison(
+        verdict=verdict,
+        summary=words.summary(),
+        advice=(*advice, *pooling_note(measure)),
+        warnings=tuple(dict.fromkeys(warnings)),
+        names=dict(zip(ROLES, scores.names, strict=True)),
+        score=scores.score,
+        statistic=measure.statistic.name,
+        average_over=options.group_name,
+        weights=None if options.weights is None else _plain_weights(options.weights),
+        direction=measure.direction,
+        score_range=measure.score_range,
+        pass_fail=measure.pass_fail,
+        margin=margin,
+        method=found.method,
+        items=len(used.analysed),
+        rollouts=dict(
+            zip(ROLES, scores.rollouts[:, used.analysed].sum(axis=1).tolist(), strict=True)
+        ),
+        cluster=cluster_name(measure, plan.cluster if plan else None),
+        clusters=used.cluster_count,
+        baseline=baseline,
+        candidate=candidate,
+        difference=found.interval,
+        pvalue=float(found.pvalue or 0.0),
+        worst_case=Bounds(worst.low, worst.high) if worst else None,
+        table=paired_table(*used.values) if used.fits_a_table and measure.groups is None else None,
+        preference=preference,
+        items_to_settle=settle.items if settle else None,
+        missing=int((~measure.complete).sum()),
+        missing_rollouts=measure.lost_rollouts,
+        missing_policy=measure.missing,
+        missing_bounds=Bounds(*ends) if ends else None,
+        missing_interval=Bounds(*finding.span) if ends else None,
+        slices=parts,
+        audit=audit_tables(measure),
+        decision=decided,
+        gates=gates.results,
+        departures=tuple(text for text, _ in departed),
+        obstacles=tuple(obstacles),
+        plan=plan,
+        plan_sha256=plan.sha256 if plan else None,
+        plan_text=str(plan) if plan else None,
+        note=note,
+        inputs=dict(zip(ROLES, scores.inputs, strict=True)) | audits.inputs,
+        versions={
+            "significance": __version__,
+            "python": platform.python_version(),
+            "numpy": np.__version__,
+            "scipy": scipy.__version__,
+        },
+        seed=None if given.seed is None else measure.seed,
+        broken_ids=broken,
+        fixed_ids=fixed,
+        missing_ids=measure.missing_ids,
+    )
+
+
+def _unfit_to_pass(measure: Measure, verdict: str) -> list[str]:
+    """Without a plan, what keeps a required verdict undecided."""
+
+    def upheld(rest: Measure) -> bool:
+        return find(rest).verdict(rest, measure.options.margin) in (verdict, "better")
+
+    found = unit_doubts(measure) + same_run_doubts(measure.scores)
+    if verdict in REQUIREMENTS and rests_on_codes(measure, upheld):
+        found.append(f"{CODES[0].upper()}{CODES[1:]}.")
+    return found
+
+
+def _changed_ids(measure: Measure) -> list[tuple[str, ...]]:
+    """The items that got better and those that got worse, the largest change first."""
+    gains = subtract(*measure.values) * measure.sign
+    found, ids = [], np.array(measure.scores.ids, object)
+    for sizes in gains, -gains:
+        changed = np.flatnonzero(sizes > 0)
+        places = measure.analysed[changed[np.argsort(-sizes[changed], kind="stable")]]
+        found.append(tuple(ids[places]))
+    return found
+
+
+def _idle_audits(audits: Audits, gated: list[str]) -> list[str]:
+    idle = [metric for metric in audits.truths if metric and metric not in gated]
+    why = "it is not the score compared, and no gate is on it"
+    return [f"The audit of {listing(idle)} is not used: {why}."] if idle else []
+
+
+def _plain_weights(weights: Any) -> dict[str, float]:
+    return {str(group): float(weight) for group, weight in weights.items()}

@@ -1,0 +1,119 @@
+"""Where a comparison differs from its plan, and whether that undermines its evidence."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .._results.plan import Plan, overall_margin, says_lower_is_better
+from ..runs._load import ROLES
+from ..runs._names import key
+from .measure import Measure, cluster_name, name_of
+from .missing import lost_scores
+
+# What differs, and whether that undermines the evidence.
+Departure = tuple[str, bool]
+
+
+def departures(plan: Plan | None, main: Measure, gates: list[Measure]) -> list[Departure]:
+    """Each departure, and whether it keeps the decision undecided, as none does in format 1."""
+    if plan is None:
+        return []
+    found = [*_runs(plan, main, gates), *_sizes(plan, main)]
+    for measure in main, *gates:
+        found += [(text, True) for text in lost_scores(measure, f"missing = {measure.missing!r}")]
+    found += _analysis(plan, main)
+    if plan.audit != (audited := any(measure.truth for measure in (main, *gates))):
+        found.append((_differs("Judge audit", plan.audit, audited), plan.audit))
+    return [(text, undermines and plan.format > 1) for text, undermines in dict.fromkeys(found)]
+
+
+def _runs(plan: Plan, main: Measure, gates: list[Measure]) -> Iterator[Departure]:
+    scores, planned = main.scores, (plan.baseline, plan.candidate)
+    old, new = (set(run.aliases) for run in scores.runs)
+    if plan.baseline in new - old and plan.candidate in old - new:
+        swapped = f"the runs are the wrong way round: the plan's baseline is {plan.baseline!r}"
+        if plan.format == 1:
+            raise ValueError(f"{swapped}, and must come first")
+        yield f"Order: {swapped}, and must come first.", True
+        return
+    declared = scores.declared_systems
+    # If the plan names systems as the tables do, a file's name cannot outvote its contents.
+    by_system = any(name and name in declared for name in planned)
+    for k, (role, name) in enumerate(zip(ROLES, planned, strict=True)):
+        if not name or not (scores.inputs[k].path or declared[k]):
+            continue
+        if by_system and declared[k] not in (None, name) and not scores.runs[k].renamed:
+            yield _differs(role.title(), name, declared[k]), True
+        elif name not in scores.runs[k].aliases:
+            yield _differs(role.title(), name, scores.names[k]), True
+    same_source = scores.inputs[0].sha256 == scores.inputs[1].sha256 and len(set(declared)) == 1
+    means = (measure.scores.means for measure in (main, *gates))
+    if same_source and all(np.array_equal(old, new, equal_nan=True) for old, new in means):
+        yield (
+            "Runs: the baseline and the candidate are identical. If they really are two runs, "
+            "name each one's system in a column called 'system'.",
+            True,
+        )
+
+
+def _sizes(plan: Plan, main: Measure) -> Iterator[Departure]:
+    tried = main.scores.tried
+    listed, shared = tried.shape[1], int((tried > 0).all(axis=0).sum())
+    fixed = plan.stopping == "fixed"
+    if fixed and shared < min(plan.items, listed):
+        old, new = (tried > 0).sum(axis=1)
+        yield (
+            f"Items: planned {plan.items}, but the baseline has {old}, the candidate {new}, and "
+            f"they share {shared}.",
+            True,
+        )
+    elif listed > plan.items or (fixed and listed < plan.items):
+        yield _differs("Items", plan.items, listed), listed < plan.items
+    elif fixed and not main.complete.all():
+        yield _differs("Items scored in both runs", plan.items, int(main.complete.sum())), False
+    fewest, most = int(tried[tried > 0].min()), int(tried.max())
+    if (fewest, most) != (plan.repeats, plan.repeats):
+        got = str(most) if fewest == most else f"{fewest} to {most}"
+        yield (
+            f"Rollouts of each item: planned {plan.repeats}, but got {got}.",
+            fewest < plan.repeats,
+        )
+
+
+def _analysis(plan: Plan, main: Measure) -> Iterator[Departure]:
+    """Options that override the plan. Those that change the question or lower the bar undermine."""
+    scores, options, lower = main.scores, main.options, says_lower_is_better(plan, plan.score)
+    cluster = cluster_name(main, plan.cluster)
+    if plan.score and scores.columns and not scores.is_called(plan.score):
+        yield _differs("Score", plan.score, scores.score), True
+    elif not plan.score and scores.has("score") and not scores.is_called("score"):
+        yield f"Score: the plan names none, and {scores.score!r} was chosen over 'score'.", False
+    if key(plan.cluster or "") != key(cluster or ""):
+        yield _differs("Clusters", plan.cluster, cluster), bool(plan.cluster)
+    if main.direction != plan.direction:
+        yield _differs("Better direction", plan.direction, main.direction), lower is not None
+    score_range = None if options.score_range is None else main.score_range
+    averaged = name_of(options.average_over, plan.average_over or "group")
+    weights = None if options.weights is None else dict(options.weights)
+    for what, planned, actual, undermines in (
+        ("Filter", plan.filter, plan.filter and scores.inputs[0].filter, True),
+        ("Statistic", plan.statistic, main.statistic.name, True),
+        ("Average over", plan.average_over, averaged, True),
+        ("Weights", plan.weights, weights, True),
+        ("Method", plan.method, main.method, main.method != "bounded"),
+        ("Confidence", plan.confidence_level, options.level, options.level < plan.confidence_level),
+        ("Range", plan.score_range, score_range, False),
+        ("Margin", overall_margin(plan), options.margin, False),
+        ("Missing scores", plan.missing, main.missing, False),
+    ):
+        if planned != actual:
+            yield _differs(what, planned, actual), undermines
+
+
+def _differs(what: str, planned: object, actual: object) -> str:
+    def shown(value: object) -> str:
+        if value is None or value is False:
+            return "none"
+        return "one" if value is True else repr(value)
+
+    return f"{what}: planned {shown(planned)}, but got {shown(actual)}."

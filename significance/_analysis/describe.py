@@ -1,0 +1,93 @@
+"""One run's score, with its interval."""
+
+from .._results.blocks import Units, percent
+from .._results.record import Audit, Bounds
+from .._results.tables import Description
+from .._words import counted
+from ..runs._audit import Audits
+from ..runs._scores import Scores
+from .cautions import doubts_about, level_doubts, pooling_note
+from .estimate import agreement, estimate
+from .measure import Measure, Options, cluster_name, measure_of
+from .missing import extremes, is_bounded, missing_effect
+from .slices import sliced_scores
+
+
+def describe_scores(scores: Scores, options: Options, audits: Audits) -> Description:
+    measure, level = measure_of(scores, options, truth=audits.truths.get(None)), options.level
+    if not len(measure.analysed):
+        raise ValueError(f"no item of {scores.sources[0]} has the scores to describe")
+    found = estimate(measure)
+    pass_fail, score = measure.pass_fail, found.interval
+    units = Units.to_show(score, pass_fail)
+    bounds = None
+    if is_bounded(measure) and measure.score_range:
+        bounds = Bounds(*(end.estimate for end in extremes(measure, *measure.score_range)))
+    slices, slice_warnings = sliced_scores(measure)
+    warnings = [
+        *level_doubts(level),
+        *doubts_about(measure),
+        *audits.warnings,
+        *found.warnings,
+        *slice_warnings,
+    ]
+    audit = agreement(measure, 0) if measure.truth else None
+    if audits.truths and not audit:
+        warnings.append(f"The audit has no rows for {scores.score!r}, so it is taken as true.")
+    what = f"{measure.statistic.name} {scores.score}"
+    if audit:
+        what = f"corrected {what}"
+    what += f" of {scores.names[0]}"
+    if options.group_name:
+        what += f", averaged over each {options.group_name},"
+    return Description(
+        summary=f"The {what} is {units.score(score.estimate)} "
+        f"({percent(level)} interval {units.between(score.low, score.high)}).",
+        advice=(
+            *_agreement(audit, units),
+            *_missing(measure, bounds, units),
+            *pooling_note(measure),
+        ),
+        warnings=tuple(dict.fromkeys(warnings)),
+        name=scores.names[0],
+        metric=scores.score,
+        statistic=measure.statistic.name,
+        average_over=options.group_name,
+        pass_fail=pass_fail,
+        score=score,
+        method=found.method,
+        items=len(measure.analysed),
+        rollouts=int(scores.rollouts[0, measure.analysed].sum()),
+        cluster=cluster_name(measure),
+        clusters=measure.cluster_count,
+        missing=len(measure.missing_ids),
+        missing_bounds=bounds,
+        slices=slices,
+        audit=audit,
+        missing_ids=measure.missing_ids,
+    )
+
+
+def _missing(measure: Measure, bounds: Bounds | None, units: Units) -> list[str]:
+    if not measure.has_gaps:
+        return []
+    counts = {"item": len(measure.missing_ids), "errored rollout": measure.lost_rollouts}
+    lost = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+    effect = missing_effect(measure)
+    if bounds:
+        ends = units.between(bounds.low, bounds.high)
+        effect = f"Depending on those scores, the estimate is anywhere from {ends}."
+    return [f"Scores are missing for {lost}. {effect}"]
+
+
+def _agreement(audit: Audit | None, units: Units) -> list[str]:
+    if audit is None:
+        return []
+    text = (
+        f"The judge alone gives {units.score(audit.judged)}. On {audit.labels:,} audited answers "
+        f"it was off by {units.change(audit.excess or 0)}{units.unit} on average"
+    )
+    for name, value in ("kappa", audit.kappa), ("correlation", audit.correlation):
+        if value is not None:
+            text += f", with a {name} of {value:z.2f}"
+    return [f"{text}."]

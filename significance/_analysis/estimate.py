@@ -1,0 +1,180 @@
+"""Hand a `Measure` to the method that suits it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .._methods.audits import Audited, correct_for_judge
+from .._methods.checks import Floats, Ints, Range, is_pass_fail
+from .._methods.default import estimate_difference, estimate_score
+from .._methods.judges import audit_judge
+from .._methods.quantiles import quantile_difference, quantile_score
+from .._methods.results import Estimate, Interval
+from .._methods.sequential import sequential_test
+from .._methods.suites import weighted_mean
+from .._methods.t_test import subtract
+from .._results.record import Audit
+from .._words import counted, option
+from ..runs._audit import Labels
+from ..runs._load import ROLES
+from .measure import Measure
+
+
+def estimate(measure: Measure) -> Estimate:
+    """One system's statistic, or the second's minus the first's, on the analysed items."""
+    if measure.truth:
+        return _corrected(measure)[-1]
+    values, clusters = measure.values, measure.cluster_codes
+    score_range, level, paired = measure.score_range, measure.level, len(measure.systems) == 2
+    if measure.statistic.quantile and measure.scores.rollouts.max() > 1:
+        values, clusters = _each_rollout(measure)
+    if measure.stretch and paired:
+        values = values * [[1 + measure.stretch], [1]]
+        score_range = score_range and _stretched(score_range, 1 + measure.stretch)
+
+    if quantile := measure.statistic.quantile:
+        shared: dict[str, Any] = dict(clusters=clusters, confidence_level=level, seed=measure.seed)
+        if paired:
+            return quantile_difference(values[0], values[1], quantile, **shared)
+        return quantile_score(values[0], quantile, **shared)
+    if measure.groups is not None and measure.weights is not None:
+        present, groups = np.unique(measure.groups[measure.analysed], return_inverse=True)
+        if len(present) > 1:
+            if paired and score_range:
+                score_range = score_range[0] - score_range[1], score_range[1] - score_range[0]
+            return weighted_mean(
+                subtract(*values) if paired else values[0],
+                groups,
+                measure.weights[present],
+                clusters=clusters,
+                limits=score_range,
+                confidence_level=level,
+            )
+    if measure.sequential and paired:
+        test = sequential_test(*values, confidence_level=level)
+        return Estimate(test.difference, test.pvalue, "sequential test, valid at every look")
+    choose = estimate_difference if paired else estimate_score
+    return choose(
+        *values,
+        method=measure.method,
+        clusters=clusters,
+        score_range=score_range,
+        confidence_level=level,
+    )
+
+
+def own_score(measure: Measure, system: int) -> Estimate:
+    """One system's statistic, on the items analysed for all."""
+    return _corrected(measure)[system] if measure.truth else estimate(measure.of(system))
+
+
+def worst_case(measure: Measure, found: Estimate) -> Interval | None:
+    """The bounded interval, where the one that was used rests on the spread seen."""
+    if found.basis != "spread" or measure.groups is not None or not measure.score_range:
+        return None
+    return estimate(replace(measure, method="bounded")).interval
+
+
+def _each_rollout(measure: Measure) -> tuple[Floats, Ints]:
+    """A quantile is of single rollouts, and an item's rollouts are then a cluster."""
+    cube = measure.cells(measure.scores.by_rollout, measure.analysed)
+    if measure.fills:
+        cube = np.where(np.isnan(cube), np.array(measure.fills)[:, None, None], cube)
+    scored = ~np.isnan(cube).any(axis=0)
+    units = np.arange(len(scored)) if measure.cluster_codes is None else measure.cluster_codes
+    return cube[:, scored], np.repeat(units, scored.sum(axis=1))
+
+
+def _stretched(score_range: Range, factor: float) -> Range:
+    low, high = score_range
+    return min(low, low * factor), max(high, high * factor)
+
+
+def _corrected(measure: Measure) -> list[Estimate]:
+    """Each system's true score, followed by their difference if there are two."""
+    return correct_for_judge(
+        audited(measure),
+        clusters=measure.cluster_codes,
+        score_range=measure.score_range,
+        confidence_level=measure.level,
+        method=measure.method,
+    )
+
+
+def audited(measure: Measure) -> list[Audited]:
+    """Each system's analysed items. A fill is the true score of its errored rollouts."""
+    assert measure.truth
+    if measure.missing == "fail" and not measure.complete.all():
+        raise ValueError(
+            "an audit says nothing of items that were never judged, so they cannot count as "
+            f"failures; use {option('missing', 'bounds')} or {option('missing', 'drop')}"
+        )
+    if shortfall := too_few_labels(measure):
+        raise ValueError(shortfall)
+    scores, items, systems = measure.scores, measure.analysed, []
+    for k, labels in enumerate(measure.truth):
+        _refuse_other_scale(measure, labels)
+        judged = scores.means[k, items]
+        truth, matched = labels.item_means(len(scores.ids))[:, items]
+        rows = np.array([judged, truth, np.where(np.isnan(truth), judged, matched)])
+        if fills := measure.fills:
+            errors = scores.errors[k, items]
+            rows += errors / (errors + scores.rollouts[k, items]) * (fills[k] - rows)
+        systems.append(Audited(*rows))
+    return systems
+
+
+def too_few_labels(measure: Measure) -> str | None:
+    for name, labels in zip(measure.scores.names, measure.truth or (), strict=True):
+        if (count := np.isin(measure.analysed, labels.items).sum()) < 2:
+            items = counted(len(measure.analysed), "item")
+            return f"the audit covers {count} of these {items} for {name}; audit a larger sample"
+    return None
+
+
+def _refuse_other_scale(measure: Measure, labels: Labels) -> None:
+    low, high = measure.score_range or (-np.inf, np.inf)
+    outside = (labels.truth < low) | (labels.truth > high)
+    if outside.any():
+        place = outside.argmax()
+        raise ValueError(
+            f"{labels.source}: item {measure.scores.ids[labels.items[place]]!r} has the true "
+            f"score {labels.truth[place]:g}, but the judge's scores run from {low:g} to {high:g}. "
+            f"Put both on one scale, or give that scale with {option('score_range')}"
+        )
+
+
+def audit_tables(measure: Measure) -> dict[str, Audit] | None:
+    if measure.truth is None:
+        return None
+    return {role: agreement(measure, system) for system, role in enumerate(ROLES)}
+
+
+def agreement(measure: Measure, system: int) -> Audit:
+    """The judge against the labels, on one system's audited answers."""
+    assert measure.truth
+    labels, mean = measure.truth[system], float(measure.values[system].mean())
+    analysed = np.isin(labels.items, measure.analysed)
+    judged, truth = labels.judged[analysed], labels.truth[analysed]
+    count, excess = len(truth), float((judged - truth).mean())
+    if not is_pass_fail(measure.score_range, judged, truth):
+        varies = np.ptp(judged) and np.ptp(truth)
+        correlation = float(np.corrcoef(judged, truth)[0, 1]) if varies else None
+        return Audit(mean, labels=count, excess=excess, correlation=correlation)
+    found = audit_judge(judged, truth, confidence_level=measure.level)
+    # Cohen's kappa (1960).
+    by_chance = judged.mean() * truth.mean() + (1 - judged.mean()) * (1 - truth.mean())
+    kappa = float(1 - (judged != truth).mean() / (1 - by_chance)) if by_chance < 1 else None
+    return Audit(
+        mean,
+        found.true_positives,
+        found.false_negatives,
+        found.false_positives,
+        found.true_negatives,
+        tpr=None if np.isnan(found.tpr.estimate) else found.tpr,
+        fpr=None if np.isnan(found.fpr.estimate) else found.fpr,
+        labels=count,
+        excess=excess,
+        kappa=kappa,
+    )

@@ -1,0 +1,151 @@
+"""Missing scores: who lacks them, and how far they could move a result.
+
+The bounds are those of Horowitz and Manski (2000).
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .._methods.checks import Floats
+from .._methods.results import Estimate, Interval
+from .._words import counted, listing, option
+from ..runs._load import ROLES
+from .estimate import estimate
+from .measure import Mask, Measure
+
+# A stand-in for no limit, as a multiple of the largest score.
+_FAR = 1e9
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The analysis of the complete pairs, and how far the missing scores could move it."""
+
+    estimate: Estimate
+    # The intervals with every missing score set to make the difference least, and greatest.
+    extremes: tuple[Interval, Interval] | None = None
+    # Scores are missing, and nothing limits what they might be.
+    unbounded: bool = False
+
+    @property
+    def intervals(self) -> list[Interval]:
+        return [self.estimate.interval, *(self.extremes or ())]
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return min(i.low for i in self.intervals), max(i.high for i in self.intervals)
+
+    def verdict(self, measure: Measure, margin: float | None) -> str:
+        """The complete pairs' verdict, if it holds whatever the missing scores are."""
+        seen, *others = (measure.verdict_of(interval, margin) for interval in self.intervals)
+        upheld = {seen, "better"} if seen == "no_worse" else {seen}
+        return seen if upheld.issuperset(others) and not self.unbounded else "inconclusive"
+
+
+def find(measure: Measure) -> Finding:
+    found = estimate(measure)
+    if not is_bounded(measure):
+        return Finding(found)
+    if measure.score_range:
+        return Finding(found, extremes(measure, *measure.score_range))
+    if measure.statistic.quantile:
+        # A quantile needs no range, so long as its interval does not reach the missing scores.
+        largest = float(np.nanmax(np.abs(measure.scores.by_rollout)))
+        least, most = extremes(measure, -_FAR * largest, _FAR * largest)
+        if max(-least.low, most.high) <= 4 * largest:
+            return Finding(found, (least, most))
+    return Finding(found, unbounded=True)
+
+
+def is_bounded(measure: Measure) -> bool:
+    """Whether scores are missing, and a result must hold whatever they are."""
+    return measure.missing == "bounds" and measure.has_gaps
+
+
+def extremes(measure: Measure, low: float, high: float) -> tuple[Interval, Interval]:
+    """The difference, or the only run's score, at its least and its most."""
+    if len(measure.systems) == 1:
+        return _assuming(measure, (low,)), _assuming(measure, (high,))
+    return _assuming(measure, (high, low)), _assuming(measure, (low, high))
+
+
+def _assuming(measure: Measure, fills: tuple[float, ...]) -> Interval:
+    if not measure.truth:
+        return estimate(replace(measure, assumed=fills)).interval
+    # It is a missing item's true score that is unknown, so it needs no correction.
+    seen = estimate(replace(measure.within(measure.complete), assumed=fills)).interval
+    share = float(measure.complete.mean())
+    unseen = fills[0] if len(fills) == 1 else fills[1] - fills[0]
+    middle, low, high = (
+        share * end + (1 - share) * unseen for end in (seen.estimate, seen.low, seen.high)
+    )
+    return Interval(middle, low, high, measure.level)
+
+
+def leads_that_hold(measure: Measure, ahead: Callable[[Measure, Measure], Floats]) -> Floats:
+    """The p-value of each system's lead over each other, at the worst that is missing.
+
+    ``ahead`` gives them for the leaders' scores in one measure, and the others' in a second.
+    """
+    seen = ahead(measure, measure)
+    if not is_bounded(measure):
+        return seen
+    if measure.score_range is None:
+        whole = _lacking(measure).sum(axis=1) == 0
+        return np.where(whole[:, None] & whole, seen, 1.0)
+    ends = sorted(measure.score_range, key=lambda end: measure.sign * end)
+    worst, best = (replace(measure, assumed=(end,) * len(seen)) for end in ends)
+    return np.maximum(seen, ahead(worst, best))
+
+
+def _lacking(measure: Measure) -> Mask:
+    """For each system and item, whether a score is missing."""
+    scores, items = measure.scores, measure.items
+    short = measure.cells(scores.rollouts, items) < (measure.statistic.attempts or 1)
+    return np.asarray(short | (measure.cells(scores.errors, items) > 0))
+
+
+def items_lacking(measure: Measure) -> str:
+    ids = [measure.scores.ids[place] for place in measure.items[_lacking(measure).any(axis=0)]]
+    noun = "item" if len(ids) == 1 else "items"
+    return f"{measure.scores.score!r} is missing for {noun} {listing(ids, 5)}"
+
+
+def systems_lacking(measure: Measure) -> str:
+    lacking, names = _lacking(measure).sum(axis=1), measure.scores.names
+    worst = np.argsort(-lacking, kind="stable")[: np.count_nonzero(lacking)].tolist()
+    named = ", ".join(f"{names[k]!r} on {counted(lacking[k], 'item')}" for k in worst[:5])
+    more = f", and {counted(len(worst) - 5, 'more system')}" if len(worst) > 5 else ""
+    return f"Scores are missing for {named}{more}; {option('exclude')} leaves a system out."
+
+
+def missing_effect(measure: Measure) -> str:
+    if measure.missing == "fail":
+        return "Missing scores count as the worst possible."
+    if measure.missing == "drop":
+        return "Missing scores are left out, which is fair only if they went missing by chance."
+    return (
+        f"With no known range, those scores could be anything; {option('score_range')} gives one."
+    )
+
+
+# The share of items that may lack a score where the plan's treatment of them can flatter.
+_TOLERATED_LOSS = 0.1
+
+
+def lost_scores(measure: Measure, policy: str) -> list[str]:
+    """Dropping scores can flatter either system, and failing the baseline's flatters the other."""
+    scores, found = measure.scores, []
+    at_risk = {"bounds": (), "fail": ROLES[:1], "drop": ROLES}[measure.missing]
+    for k, role in enumerate(at_risk):
+        scored, errors = scores.rollouts[k, measure.items], scores.errors[k, measure.items]
+        lost = 1 - float((scored / np.maximum(scored + errors, 1)).mean())
+        if lost > _TOLERATED_LOSS + 1e-9:
+            found.append(
+                f"Scores: the {role} lacks {lost:.0%} of its {scores.score!r} on "
+                f"{counted(len(scored), 'item')}, too many for {policy}. "
+                "Rerun them, or write in the scores that they stand for."
+            )
+    return found

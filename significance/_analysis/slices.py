@@ -1,0 +1,110 @@
+"""A score or a difference within each slice, with p-values corrected for their number."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .._methods.pitfalls import adjust_pvalues
+from .._results.record import Slice
+from .._results.tables import SliceScore
+from ..runs._scores import Scores
+from .cautions import label_doubts
+from .estimate import estimate, own_score
+from .measure import Measure, Options
+from .missing import find
+
+_MOST_SLICES = 1000
+ONE_CLUSTER = (
+    "A slice that lies in one cluster is analysed item by item, so it speaks only of that cluster."
+)
+
+
+def sliced_differences(measure: Measure) -> tuple[tuple[Slice, ...], list[str]]:
+    """The slices, and warnings about them."""
+    found = []
+    columns, warnings = _slice_columns(measure.scores, measure.options)
+    for column, value, part in _parts(measure, columns):
+        counts = len(part.analysed), int((~part.complete).sum())
+        row = Slice(column, value, *counts, None, None, None, "inconclusive")
+        if row.items:
+            try:
+                finding = find(part)
+                row = replace(
+                    row,
+                    difference=finding.estimate.interval,
+                    pvalue=finding.estimate.pvalue,
+                    verdict=finding.verdict(part, None),
+                    baseline=own_score(part, 0).interval,
+                    candidate=own_score(part, 1).interval,
+                )
+            except ValueError as error:
+                warnings.append(f"The slice {column} = {value} could not be analysed: {error}.")
+            else:
+                if row.verdict != "inconclusive":
+                    warnings += [f"Slice {value!r}: {text}" for text in finding.estimate.warnings]
+            if measure.clusters is not None and part.clusters is None and measure.groups is None:
+                warnings.append(ONE_CLUSTER)
+        found.append(row)
+    tested = [place for place, row in enumerate(found) if row.pvalue is not None]
+    adjusted = adjust_pvalues([found[place].pvalue or 0.0 for place in tested]) if tested else ()
+    for place, pvalue in zip(tested, adjusted, strict=True):
+        verdict = found[place].verdict if pvalue < 1 - measure.level else "inconclusive"
+        found[place] = replace(found[place], adjusted_pvalue=float(pvalue), verdict=verdict)
+    return tuple(found), warnings
+
+
+def sliced_scores(measure: Measure) -> tuple[tuple[SliceScore, ...], list[str]]:
+    found = []
+    columns, warnings = _slice_columns(measure.scores, measure.options)
+    for column, value, part in _parts(measure, columns):
+        score = None
+        try:
+            if not len(part.analysed):
+                raise ValueError("none of its items has a score")
+            own = estimate(part)
+            score = own.interval
+            warnings += [f"Slice {value!r}: {text}" for text in own.warnings]
+        except ValueError as error:
+            warnings.append(f"The slice {column} = {value} could not be analysed: {error}.")
+        found.append(SliceScore(column, value, len(part.analysed), len(part.missing_ids), score))
+    return tuple(found), warnings
+
+
+def _slice_columns(scores: Scores, options: Options) -> tuple[dict[str, list[str]], list[str]]:
+    """The labels to slice by, and doubts about them. Groups averaged over are shown unasked."""
+    by, columns = options.by, {}
+    if by is None and options.average_over is not None:
+        labels = scores.labels("average_over", options.average_over)
+        if len(set(labels)) <= _MOST_SLICES:
+            columns[options.group_name or ""] = labels
+    elif isinstance(by, str):
+        columns[by] = scores.labels("by", by)
+    elif _names_columns(scores, by):
+        columns = {name: scores.labels("by", name) for name in by}
+    elif by is not None:
+        columns[str(getattr(by, "name", None) or "slice")] = scores.labels("by", by)
+    return columns, [doubt for labels in columns.values() for doubt in label_doubts(labels)]
+
+
+def _parts(measure: Measure, columns: dict[str, list[str]]) -> Iterator[tuple[str, str, Measure]]:
+    """Each slice's column, its value there, and its items."""
+    for column, labels in columns.items():
+        members: dict[str, list[int]] = {}
+        for place, label in enumerate(labels):
+            members.setdefault(label, []).append(place)
+        if len(members) > _MOST_SLICES:
+            raise ValueError(
+                f"{column!r} has {len(members):,} different values, and the limit is "
+                f"{_MOST_SLICES:,} slices; choose a column that groups the items"
+            )
+        for value, places in sorted(members.items()):
+            yield column, value, measure.as_slice(np.array(places))
+
+
+def _names_columns(scores: Scores, by: Any) -> bool:
+    """Whether a list of strings names columns, rather than labelling each item."""
+    if not isinstance(by, list | tuple) or not all(isinstance(name, str) for name in by):
+        return False
+    return bool(scores.columns) and (len(by) != len(scores.runs[0].ids) or all(map(scores.has, by)))

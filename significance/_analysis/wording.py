@@ -1,0 +1,254 @@
+"""A finding in plain words, and what to do next."""
+
+import contextlib
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy
+
+from .._methods.default import enough_differ
+from .._methods.power import items_needed
+from .._methods.results import Estimate, Interval, format_pvalue
+from .._methods.t_test import subtract
+from .._results.blocks import Units, percent
+from .._results.plan import Plan
+from .._words import counted, option
+from ..runs._meanings import as_gains
+from .estimate import estimate
+from .measure import Measure
+from .missing import Finding, missing_effect
+from .votes import win_rate_of
+
+_POWER = 0.8
+# Past this size, width falls as one over the root of the item count closely enough.
+_LARGE = 5000
+
+
+@dataclass(frozen=True)
+class FreshRun:
+    items: int
+    # The true difference that it would find; None if it would rule out the margin for equals.
+    difference: float | None
+
+
+def items_to_settle(
+    measure: Measure, found: Estimate, margin: float | None, plan: Plan | None
+) -> FreshRun | None:
+    """How many items a fresh run would need to settle an inconclusive comparison.
+
+    The difference seen may be all noise, so it plays no part: a run sized from a lucky gain is too
+    small. Only the spread is taken from the data.
+    """
+    level = found.interval.confidence_level
+    if measure.verdict_of(found.interval, margin) != "inconclusive" or level <= 1 - _POWER:
+        return None
+    bounded = measure.method == "bounded" and measure.score_range is not None
+    if not (measure.fits_a_table or bounded or enough_differ(subtract(*measure.values), None)):
+        return None
+    planned = plan.smallest_difference if plan else None
+    gap = margin or abs(planned or 0) or _modest_gap(measure, found)
+    if not gap:
+        return None
+    needed = _by_narrowing(measure, found, gap)
+    exact = found.basis == "counts" or measure.sequential
+    if exact and needed < 4 * _LARGE:
+        old, new = measure.values
+        gain = 0.0 if margin else gap
+        disagreement = max(float((old != new).mean()), gain)
+        with contextlib.suppress(ValueError):
+            needed = items_needed(
+                fix_rate=(disagreement + gain) / 2,
+                break_rate=(disagreement - gain) / 2,
+                power=_POWER,
+                alpha=1 - level,
+                margin=margin,
+            )
+    return FreshRun(needed, None if margin else gap)
+
+
+def _modest_gap(measure: Measure, found: Estimate) -> float:
+    """A round difference that this run was too small to see, and at most 5% of the range."""
+    low, high = measure.score_range or (0, math.inf)
+    most = min(found.interval.width / 2, (high - low) / 20)
+    if not most:
+        return 0.0
+    unit = 10.0 ** math.floor(math.log10(most))
+    return unit * max(step for step in (1, 2, 5) if unit * step <= most * (1 + 1e-9))
+
+
+def _by_narrowing(measure: Measure, found: Estimate, gap: float) -> int:
+    """Copies of the items show how this very method's interval narrows as they grow."""
+    level, items = found.interval.confidence_level, len(measure.analysed)
+    z = -scipy.special.ndtri((1 - level) / 2)
+    wanted = 2 * gap * z / (z + scipy.special.ndtri(_POWER))
+    copies, width = 1, found.interval.width
+    if measure.sequential:
+        width = estimate(replace(measure, sequential=False)).interval.width
+    # Only the bounded interval and the exact one narrow faster than the root of the count.
+    slow_start = measure.method == "bounded" or measure.fits_a_table
+    while slow_start and measure.clusters is None and width > wanted and items * copies < _LARGE:
+        copies *= 2
+        larger = replace(measure, items=np.tile(measure.analysed, copies), sequential=False)
+        width = estimate(larger).interval.width
+    count = max(items * copies * (width / wanted) ** 2, items + 1)
+    step = 10 ** max(0, int(math.log10(count)) - 1)
+    return int(math.ceil(count / step) * step)
+
+
+class Words:
+    def __init__(self, measure: Measure, finding: Finding, margin: float | None) -> None:
+        self.measure, self.finding, self.margin = measure, finding, margin
+        self.difference = finding.estimate.interval
+        rates = measure.pass_fail or bool(measure.scores.contest)
+        self.units = Units.to_show(self.difference, rates)
+        # The verdict on the complete pairs alone, and whatever the missing scores are.
+        self.seen = measure.verdict_of(self.difference, margin)
+        self.verdict = finding.verdict(measure, margin)
+
+    def summary(self) -> str:
+        units, difference, sure = self.units, self.difference, self.seen == self.verdict
+        old, new = self.measure.scores.names
+        if old == new or (old, new) == ("baseline", "candidate"):
+            old, new = "the baseline", "the candidate"
+        relation = self.seen.replace("_", " ")
+        if self.seen == "inconclusive":
+            claim = f"Inconclusive: {new} could be better or worse than {old}"
+        elif not sure:
+            claim = (
+                f"Inconclusive: {new} looks {relation} than {old}, but missing scores leave doubt"
+            )
+        elif self.seen == "no_worse":
+            loss = units.exact(self.margin or 0)
+            claim = f"No worse: a loss of {loss} from {old} to {new} is ruled out"
+        else:
+            claim = f"{relation.title()}: {new} is {relation} than {old}"
+        pvalue = format_pvalue(self.finding.estimate.pvalue or 0.0)
+        direction = "; higher is taken as better" if self.measure.direction_is_assumed else ""
+        if self.measure.direction == "lower":
+            direction = "; lower is better"
+        if self.measure.scores.contest and self.measure.statistic.is_mean:
+            rate = win_rate_of(difference)
+            units = Units.to_show(rate, points=True)
+            return (
+                f"{claim}. The win rate of {new} is {units.score(rate.estimate)} "
+                f"({percent(rate.confidence_level)} interval "
+                f"{units.between(rate.low, rate.high)}), {pvalue}{direction}."
+            )
+        lead = "The difference" if sure else "On the scores present, the difference"
+        if not self.measure.statistic.is_mean:
+            lead += f" in {self.measure.statistic.name}"
+        return (
+            f"{claim}. {lead} is {units.change(difference.estimate)}{units.unit} "
+            f"({percent(difference.confidence_level)} interval "
+            f"{units.span(difference.low, difference.high)}), {pvalue}{direction}."
+        )
+
+    def worst_case(self, worst: Interval | None, *, to_pass: bool = False) -> list[str]:
+        """What unseen items would undo the verdict, if the bounded interval does not share it."""
+        measure, units = self.measure, self.units
+        if worst is None or measure.score_range is None or self.verdict == "inconclusive":
+            return []
+        verdict = "no_worse" if to_pass and self.margin else self.verdict
+        least, most = as_gains(measure.direction, worst.low, worst.high)
+        threshold = -(self.margin or 0) if verdict == "no_worse" else 0
+        upheld = most < 0 if verdict == "worse" else least > threshold
+        if upheld:
+            return []
+        span = measure.score_range[1] - measure.score_range[0]
+        gain = measure.sign * self.difference.estimate
+        share = abs(gain - threshold) / (span + (-gain if verdict == "worse" else gain))
+        change = "better" if verdict == "worse" else "worse"
+        undo = "a loss as large as the margin" if verdict == "no_worse" else "a tie"
+        text = (
+            f"Allowing for rare items that the sample may have missed, the worst case is "
+            f"{units.span(worst.low, worst.high)}{units.unit}: it would be {undo} if 1 item in "
+            f"{max(2, round(1 / share)):,} got {change} by the whole range"
+        )
+        missed = (1 - share) ** len(measure.analysed)
+        if measure.clusters is None and missed >= 0.005:
+            text += f", and {missed:.0%} of samples this size would miss every such item"
+        return [
+            f"{text}. Where that risk matters, as for safety, use {option('method', 'bounded')}."
+        ]
+
+    def missing(self) -> list[str]:
+        measure, units, lost = self.measure, self.units, []
+        if items := int((~measure.complete).sum()):
+            verb = "has" if items == 1 else "have"
+            what = "too few scores" if measure.statistic.attempts else "no score"
+            lost.append(f"{counted(items, 'item')} {verb} {what} in one run or both")
+        if measure.lost_rollouts:
+            lost.append(f"{counted(measure.lost_rollouts, 'rollout')} of scored items errored")
+        if not lost:
+            return []
+        if self.finding.extremes:
+            ends = sorted(interval.estimate for interval in self.finding.extremes)
+            effect = (
+                f"Depending on those scores, the difference is anywhere from {units.span(*ends)}"
+                f"{units.unit}, and its interval spans {units.span(*self.finding.span)}."
+            )
+        else:
+            effect = missing_effect(measure)
+        return [f"{', and '.join(lost)}. {effect}"]
+
+    def stopped_early(self, used: Measure) -> list[str]:
+        if used is self.measure:
+            return []
+        return [
+            f"The sequential test stopped after {len(used.analysed):,} items and ignores the rest, "
+            "which is valid only if the baseline lists them in random order. Stopping tends to "
+            "overstate a difference: its interval allows for that, the scores' do not."
+        ]
+
+    def next_steps(self, fresh: FreshRun | None, left: int | None) -> list[str]:
+        """``left`` is the number of items that a sequential plan has still to run."""
+        measure, finding, units = self.measure, self.finding, self.units
+        least, most = as_gains(measure.direction, *finding.span)
+        if self.verdict == "no_worse" and most < 0:
+            return ["The candidate is measurably worse, but by less than the margin."]
+        if self.verdict != "inconclusive":
+            return []
+        only_gaps, steps = self.seen != self.verdict, []
+        side = {"better": "ahead", "worse": "behind"}.get(self.seen)
+        steady = all(each.estimate * self.difference.estimate > 0 for each in finding.intervals)
+        if side and finding.extremes and steady and least <= 0 <= most:
+            steps.append(
+                f"The candidate stays {side} either way, but the gap could then be chance."
+            )
+        if finding.unbounded or measure.blind:
+            steps.append("No loss is ruled out.")
+        elif least < 0:
+            data = "Subject to the warning, the data" if finding.estimate.warnings else "The data"
+            ruled_out = f"{data} rule out a loss of more than {units.size(least)}"
+            if most > 0 and not only_gaps:
+                ruled_out += f" and a gain of more than {units.size(most)}"
+            steps.append(f"{ruled_out}.")
+        if only_gaps:
+            policies = ["fail", "drop"] if measure.score_range and not measure.truth else ["drop"]
+            choices = " or ".join(option("missing", policy) for policy in policies)
+            return [" ".join([*steps, f"Rerun what is missing, or choose {choices}."])]
+        steps.append(self._fresh_run(fresh, "fresh" if left is None else "fixed-size"))
+        if left is None:
+            steps.append(
+                "Do not add items and test again: each look raises the chance of a false win."
+            )
+        elif left > 0:
+            steps.append(
+                f"The plan is sequential, so you may add items ({left:,} at most) and retest."
+            )
+        return [" ".join(steps)]
+
+    def _fresh_run(self, fresh: FreshRun | None, kind: str) -> str:
+        if fresh is None:
+            return "These items show too little of the spread to size a fresh run from."
+        if fresh.difference is None:
+            aim = f"ruling out a loss of {self.units.exact(self.margin or 0)} if the two are equal"
+        else:
+            aim = f"finding a true difference of {self.units.exact(fresh.difference)}"
+        more = ""
+        if self.measure.clusters is not None:
+            more = " (with proportionally more clusters)"
+        elif self.measure.truth:
+            more = " (with proportionally more audited answers)"
+        return f"A {kind} run of about {fresh.items:,} items{more} has an 80% chance of {aim}."

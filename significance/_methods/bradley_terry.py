@@ -1,0 +1,127 @@
+"""Ratings from votes on pairs of systems (Bradley and Terry 1952).
+
+The chance that one system beats another is the logistic function of the gap between their
+strengths. A tie is half a win for each. Votes on one question are not independent, so the
+errors are the cluster-robust ones of Liang and Zeger (1986), scaled by G / (G - 1) for G clusters
+(Cameron and Miller 2015). Taking degrees of freedom from the clusters that a system met is ours.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from .checks import Floats, Ints
+
+# On the Elo scale, 400 points are odds of ten to one.
+ELO_POINTS, ELO_MEAN = 400 / math.log(10), 1000.0
+# Our guard: from fewer clusters than this, an error may not fall below the model's own.
+FEW_QUESTIONS = 30
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """Ratings on the Elo scale. Entry ``[i, j]`` of a matrix is about the gap from i to j."""
+
+    ratings: Floats
+    errors: Floats
+    df: Floats
+    gap_errors: Floats
+    gap_df: Floats
+    # Whether the answer shown first does better or worse than its rating explains, and how far
+    # a term for that would move each rating. None where position and system cannot be told apart.
+    position_pvalue: float | None
+    position_shifts: Floats
+
+
+def win_counts(first: Ints, second: Ints, outcomes: Floats, systems: int) -> Floats:
+    """How often each row's system beat each column's. ``outcomes`` are the first's shares."""
+    wins = np.bincount(first * systems + second, outcomes, systems**2)
+    wins += np.bincount(second * systems + first, 1 - outcomes, systems**2)
+    return np.asarray(wins, dtype=float).reshape(systems, systems)
+
+
+def linked_groups(wins: Floats, *, both_ways: bool) -> list[Ints]:
+    """Groups linked by games, or by chains of wins in both directions; the largest first.
+
+    Finite ratings exist only if chains of wins link all the systems both ways (Ford 1957).
+    """
+    from scipy.sparse.csgraph import connected_components
+
+    count, group = connected_components(wins > 0, connection="strong" if both_ways else "weak")
+    return sorted((np.flatnonzero(group == k) for k in range(count)), key=len, reverse=True)
+
+
+def bradley_terry(first: Ints, second: Ints, outcomes: Floats, clusters: Ints) -> Ratings:
+    """The ratings of systems 0, 1, 2, ..., which must form one of the `linked_groups`."""
+    from scipy.sparse import csr_array
+
+    systems = int(max(first.max(), second.max())) + 1
+    strengths, inverse = _fit(win_counts(first, second, outcomes, systems))
+    expected = scipy.special.expit(strengths[first] - strengths[second])
+    surprises = outcomes - expected
+    # Each cluster's total surprise for each system; most clusters meet few of the systems.
+    places = np.tile(clusters, 2), np.concatenate([first, second])
+    totals = csr_array((np.concatenate([surprises, -surprises]), places))
+    count = len(np.unique(clusters))
+    robust = inverse @ (totals.T @ totals).toarray() @ inverse * count / max(count - 1, 1)
+
+    met = np.bincount(totals.indices, minlength=systems)
+    few = np.bincount(totals.indices, np.abs(totals.data) > 1e-9, systems) < FEW_QUESTIONS
+    variances = np.maximum(np.diag(robust), np.where(few, np.diag(inverse), 0))
+    gaps = np.maximum(_of_gaps(robust), np.where(few[:, None] | few, _of_gaps(inverse), 0))
+    df = np.maximum(met - 1.0, 1)
+    pvalue, shifts = _position(first, second, expected, surprises, inverse)
+    return Ratings(
+        ELO_MEAN + ELO_POINTS * strengths,
+        ELO_POINTS * np.sqrt(variances),
+        df,
+        ELO_POINTS * np.sqrt(gaps),
+        np.minimum.outer(df, df),
+        pvalue,
+        ELO_POINTS * shifts,
+    )
+
+
+def _fit(wins: Floats) -> tuple[Floats, Floats]:
+    """The likeliest strengths with a mean of zero, and their covariance for independent games."""
+    systems, games = len(wins), wins + wins.T
+
+    def likelihood(strengths: Floats) -> float:
+        return float((wins * scipy.special.log_expit(strengths[:, None] - strengths)).sum())
+
+    strengths = np.zeros(systems)
+    for _ in range(200):
+        chances = scipy.special.expit(strengths[:, None] - strengths)
+        weights = games * chances * chances.T
+        # Only gaps matter, so the curvature is singular until the mean is pinned.
+        inverse = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + 1 / systems) - 1 / systems
+        step = inverse @ (wins - games * chances).sum(axis=1)
+        if np.abs(step).max() < 1e-8:
+            return strengths + step, inverse
+        # Newton's step can overshoot where the games are lopsided.
+        while likelihood(strengths + step) < likelihood(strengths) * (1 + 1e-12):
+            step /= 2
+        strengths = strengths + step
+    raise ValueError("the verdicts are too one-sided for ratings to be worked out")
+
+
+def _of_gaps(covariance: Floats) -> Floats:
+    own = np.diag(covariance)
+    return np.asarray(np.maximum(own[:, None] + own - 2 * covariance, 0))
+
+
+def _position(
+    first: Ints, second: Ints, expected: Floats, surprises: Floats, inverse: Floats
+) -> tuple[float | None, Floats]:
+    """Rao's score test of an advantage for the first answer, and one Newton step towards it."""
+    weights, systems = expected * (1 - expected), len(inverse)
+    imbalance = np.bincount(first, weights, systems) - np.bincount(second, weights, systems)
+    absorbed = inverse @ imbalance
+    information = weights.sum() - imbalance @ absorbed
+    # Our threshold: the ratings absorb nearly all that the orders could show.
+    if information < 0.01 * weights.sum():
+        return None, np.zeros(systems)
+    pvalue = 2 * scipy.special.ndtr(-abs(surprises.sum()) / math.sqrt(information))
+    return float(pvalue), -absorbed * surprises.sum() / information

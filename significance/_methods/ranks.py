@@ -1,0 +1,112 @@
+"""A range for each rank, from tests of pairs (Mogstad, Romano, Shaikh and Wilhelm 2024).
+
+A system stands below all that are shown to beat it, and above all that it is shown to beat. Its
+range misses only if one of its own tests errs, so each system's tests are corrected as a family.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import binomial
+from .checks import Floats, Ints, Range, is_pass_fail
+from .clusters import cautious_standard_error, if_shared, standard_error
+from .default import TAIL_REACH, many_clusters
+from .pitfalls import adjust_pvalues
+from .t_test import ENOUGH_DIFFER, LOPSIDED, t_pvalues
+
+# A sum of squares this much smaller than the terms that made it is mostly rounding.
+_CANCELLED = 1e-6
+
+
+def holm_by_system(ahead: Floats) -> Floats:
+    """Each row's p-values against the other systems, with Holm's correction within the row.
+
+    ``ahead[i, j]`` is the two-sided p-value of i against j where i leads, and otherwise 1.
+    """
+    pvalues, adjusted = np.minimum(ahead, ahead.T), np.ones_like(ahead)
+    if len(ahead) > 1:
+        for system, others in enumerate(~np.eye(len(ahead), dtype=bool)):
+            adjusted[system, others] = adjust_pvalues(pvalues[system, others])
+    return adjusted
+
+
+def rank_ranges(ahead: Floats, alpha: float) -> tuple[Ints, Ints]:
+    """Each system's best and worst possible rank, where 1 is first."""
+    shown = holm_by_system(ahead) < alpha
+    beats, beaten = shown & (ahead < ahead.T), shown & (ahead > ahead.T)
+    return 1 + beaten.sum(axis=1), len(ahead) - beats.sum(axis=1)
+
+
+def pair_pvalues(
+    rows: Floats, columns: Floats, *, clusters: Ints | None, score_range: Range | None
+) -> Floats:
+    """Each system of ``rows`` against each of ``columns``; both are systems × items.
+
+    These are the p-values of `estimate_difference`. A sum of a difference's squares or cubes can be
+    multiplied out, so that one product of matrices gives it for all the pairs.
+
+    The result is NaN for a pair that is too alike for a t-test, and must be tested by itself.
+    """
+    clusters = if_shared(clusters)
+    binary = np.logical_and.outer(
+        [is_pass_fail(score_range, system) for system in rows],
+        [is_pass_fail(score_range, system) for system in columns],
+    )
+    exact = np.where(binary, _mcnemar(rows, columns), 0.0)
+    if binary.all() and clusters is None:
+        return exact
+    if rows.shape[1] < ENOUGH_DIFFER:
+        by_t = np.full(binary.shape, np.nan)
+    else:
+        by_t = _t_tests(rows, columns, clusters)
+    return np.where(binary, exact, by_t) if clusters is None else np.maximum(exact, by_t)
+
+
+def _mcnemar(rows: Floats, columns: Floats) -> Floats:
+    # Single precision halves the memory, and counts exactly up to 16 million.
+    kind = np.float32 if rows.shape[1] < 2**24 else np.float64
+    passes, others = (rows == 1).astype(kind), (columns == 1).astype(kind)
+    both = passes @ others.T
+    ahead, behind = passes.sum(axis=1)[:, None] - both, others.sum(axis=1) - both
+    return np.minimum(1, 2 * binomial.at_least(np.maximum(ahead, behind), ahead + behind, 0.5))
+
+
+def _t_tests(rows: Floats, columns: Floats, clusters: Ints | None) -> Floats:
+    items = rows.shape[1]
+    leads = rows.mean(axis=1)[:, None] - columns.mean(axis=1)
+    a, b = (side - side.mean(axis=1, keepdims=True) for side in (rows, columns))
+    squares = _squared_gaps(a, b)
+    squares[_differing(rows, columns) < ENOUGH_DIFFER] = np.nan
+    errors = np.sqrt(squares / (items - 1) / items)
+    if clusters is None:
+        cubes = (a * a * a).sum(axis=1)[:, None] - (b * b * b).sum(axis=1)
+        cubes += 3 * (a @ (b * b).T - (a * a) @ b.T)
+        skews = cubes / squares**1.5
+        long_tail = (np.abs(skews) > LOPSIDED) & (skews * leads < 0)
+        errors *= np.where(long_tail, 1 + TAIL_REACH * np.abs(skews), 1)
+        return t_pvalues(leads, errors, items - 1)
+
+    # The cautious error is CR2's times a factor that depends only on the clusters' sizes.
+    probe = clusters.astype(float)
+    cautious, df = cautious_standard_error(probe, clusters)
+    factor = cautious / standard_error(probe, clusters)[0] / items
+    scale = factor / np.sqrt(1 - np.bincount(clusters) / items)
+    totals = (scale * np.array([np.bincount(clusters, row) for row in side]) for side in (a, b))
+    cluster_errors = np.sqrt(_squared_gaps(*totals))
+    cluster_errors[~(cluster_errors > _CANCELLED * errors)] = np.nan
+    by_cluster = t_pvalues(leads, cluster_errors, df)
+    if many_clusters(clusters):
+        return by_cluster
+    return np.maximum(by_cluster, t_pvalues(leads, errors, items - 1))
+
+
+def _differing(rows: Floats, columns: Floats) -> NDArray[np.int64]:
+    # As in `subtract`, two scores that differ by rounding alone are the same.
+    a, b = rows.astype(np.float32), columns.astype(np.float32)
+    return np.array([np.count_nonzero(row != b, axis=1) for row in a])
+
+
+def _squared_gaps(a: Floats, b: Floats) -> Floats:
+    terms = (a * a).sum(axis=1)[:, None] + (b * b).sum(axis=1)
+    squares = terms - 2 * a @ b.T
+    return np.where(squares > _CANCELLED * terms, squares, np.nan)

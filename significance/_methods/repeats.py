@@ -1,0 +1,452 @@
+"""Chapter 6: what repeated rollouts show, how many to buy, and the chance that k of them pass."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from .._words import counted
+from . import checks
+from .checks import Floats, HasIds, Ints, ScoresLike, by_id
+from .results import Result, with_warnings
+
+_LONGEST_SEARCH = 100_000
+
+
+@dataclass(frozen=True, repr=False)
+class VarianceSplit(Result):
+    """The two parts of the variance of a score, or of a paired difference.
+
+    Attributes
+    ----------
+    between : float
+        The variance of the items' long-run means. Only more items reduce its effect.
+    within : float
+        The variance of one rollout about its item's mean, averaged over items. For a difference
+        it is the sum over the two systems.
+    warnings : tuple of str
+        Reasons for caution.
+    """
+
+    between: float
+    within: float
+    warnings: tuple[str, ...] = ()
+
+    def standard_error(self, *, items: int, samples: int = 1) -> float:
+        """The standard error of the mean of ``items`` items with ``samples`` rollouts each."""
+        items = checks.count("items", items, least=1)
+        samples = checks.count("samples", samples, least=1)
+        return math.sqrt((self.between + self.within / samples) / items)
+
+    def __str__(self) -> str:
+        text = f"Variance between items {self.between:.3g}, within items {self.within:.3g}"
+        return with_warnings(text, self.warnings)
+
+
+def split_variance(scores: Any, candidate: Any = None, /) -> VarianceSplit:
+    """Split the variance of a score, or of a paired difference, between and within items.
+
+    Every item counts once, however many rollouts it has. An item with a single rollout is taken
+    to be as noisy as the average item with several. Rollouts must be independent given the item,
+    and the two systems' rollouts are not matched with each other.
+
+    Parameters
+    ----------
+    scores : array_like or Run
+        A row of rollout scores for each item. Rows may differ in length or be padded with NaN.
+    candidate : array_like or Run, optional
+        A second system's rollouts on the same items. The split is then that of the difference
+        from ``scores``, the baseline.
+
+    References
+    ----------
+    Cochran (1977), *Sampling Techniques*, chapter 10, on two-stage sampling.
+
+    Examples
+    --------
+    >>> split_variance([[1, 1, 1], [1, 0, 1], [0, 0], [0, 1, 0, 0]])
+    Variance between items 0.153, within items 0.146
+    """
+    scores, candidate = by_id(scores=scores, candidate=candidate, rollouts=True)
+    if candidate is None:
+        means, within, noise = _summarise("scores", scores)
+    else:
+        old, new = _summarise("baseline", scores), _summarise("candidate", candidate)
+        checks.aligned(baseline=scores, candidate=candidate)
+        means, within, noise = new[0] - old[0], old[1] + new[1], old[2] + new[2]
+    if len(means) < 2:
+        raise ValueError("the variance between items needs at least 2 items, got 1")
+    between = float(means.var(ddof=1)) - noise
+    if between > 0:
+        return VarianceSplit(between, within)
+    warning = (
+        "The items differ no more than rollout noise explains, so the variance between them is "
+        "given as 0. It may just be too small to see with this many items and rollouts."
+    )
+    return VarianceSplit(0.0, within, (warning,))
+
+
+def flaky_items(scores: Any) -> Ints:
+    """Find the items whose rollouts did not all get the same score.
+
+    Few rollouts miss much flakiness: an item that fails one time in ten passes five out of five
+    59% of the time.
+
+    Parameters
+    ----------
+    scores : array_like or Run
+        A row of rollout scores for each item. Rows may differ in length or be padded with NaN.
+
+    Returns
+    -------
+    numpy.ndarray
+        The positions of those items, counting from 0.
+
+    Examples
+    --------
+    >>> flaky_items([[1, 1, 1], [1, 0, 1], [0, 0], [0, 1, 0, 0]]).tolist()
+    [1, 3]
+    """
+    table = _rollouts("scores", *by_id(scores=scores, rollouts=True))
+    return np.flatnonzero(np.nanmax(table, axis=1) > np.nanmin(table, axis=1)).astype(np.int64)
+
+
+def _summarise(name: str, scores: Any) -> tuple[Floats, float, float]:
+    """The item means, the variance within items, and what that adds to the means' variance."""
+    table = _rollouts(name, scores)
+    rollouts = np.count_nonzero(~np.isnan(table), axis=1)
+    repeated = rollouts > 1
+    measured = np.nanvar(table[repeated], axis=1, ddof=1)
+    variances = np.full(len(table), measured.mean())
+    variances[repeated] = measured
+    return np.nanmean(table, axis=1), float(measured.mean()), float(np.mean(variances / rollouts))
+
+
+def _rollouts(name: str, scores: Any) -> Floats:
+    """An items × rollouts array, padded with NaN."""
+    if isinstance(scores, Mapping):
+        raise ValueError(f"{name} must have a row of rollouts for each item, got a mapping")
+    if hasattr(scores, "__len__") and len(getattr(scores, "shape", ())) < 2:
+        rows = list(scores)
+        if rows and all(hasattr(row, "__len__") and not isinstance(row, str) for row in rows):
+            longest = max(map(len, rows))
+            scores = [[*row, *[math.nan] * (longest - len(row))] for row in rows]
+    table = checks.scores(name, scores, allow_nan=True, max_ndim=2)
+    rollouts = np.count_nonzero(~np.isnan(table.reshape(len(table), -1)), axis=1)
+    if rollouts.min() == 0:
+        raise ValueError(f"{name}[{rollouts.argmin()}] has no score; every item needs a rollout")
+    if rollouts.max() == 1:
+        raise ValueError(
+            f"{name} has one rollout of each item; give a row for each item, with at least 2 "
+            "rollouts in some of them"
+        )
+    return table
+
+
+@dataclass(frozen=True, repr=False)
+class BudgetSplit(Result):
+    """The most precise design that a budget buys.
+
+    Attributes
+    ----------
+    items, samples : int
+        The number of items, and of samples of each.
+    standard_error : float
+        The standard error of the mean under that design.
+    """
+
+    items: int
+    samples: int
+    standard_error: float
+
+    def __str__(self) -> str:
+        return (
+            f"{self.items:,} items × {counted(self.samples, 'sample')}, "
+            f"standard error {self.standard_error:.3g}"
+        )
+
+
+def split_budget(
+    budget: float,
+    *,
+    between: float,
+    within: float,
+    item_cost: float = 0.0,
+    sample_cost: float = 1.0,
+) -> BudgetSplit:
+    """Find the numbers of items and of samples that give the smallest standard error.
+
+    The best number of samples is near ``sqrt(within / between * item_cost / sample_cost)``, and
+    is 1 when new items are free. This searches the whole numbers that fit the budget.
+
+    Parameters
+    ----------
+    budget : float
+        What can be spent, in the unit of the costs. It must buy at least two items.
+    between, within : float
+        The two variances, as from `split_variance`.
+    item_cost : float
+        The cost of writing and labelling a new item, before any sample of it.
+    sample_cost : float
+        The cost of one sample of one item; for a difference, of one from each system.
+
+    References
+    ----------
+    Cochran (1977), *Sampling Techniques*, chapter 10, on two-stage sampling.
+
+    Examples
+    --------
+    >>> split_budget(1000, between=0.06, within=0.15)
+    1,000 items × 1 sample, standard error 0.0145
+    >>> split_budget(3000, between=0.06, within=0.15, item_cost=10)
+    200 items × 5 samples, standard error 0.0212
+    """
+    budget, sample_cost = _positive("budget", budget), _positive("sample_cost", sample_cost)
+    item_cost = _not_negative("item_cost", item_cost)
+    between, within = _variances(between, within)
+    # The slack keeps 0.3 / 0.1 from being rounded down to 2.
+    funds = budget * (1 + 1e-12)
+    # In the best design one of the two numbers is small, and the other as large as funds allow.
+    small = np.arange(1.0, _LONGEST_SEARCH)
+    samples = np.union1d(small, np.floor((funds / small - item_cost) / sample_cost).clip(min=1))
+    items = np.floor(funds / (item_cost + samples * sample_cost))
+    samples, items = samples[items >= 2], items[items >= 2]
+    if not items.size:
+        raise ValueError(
+            f"budget is {budget:g}, but two items with one sample each cost "
+            f"{2 * (item_cost + sample_cost):g}"
+        )
+    variances = (between + within / samples) / items
+    best = np.argmax(variances <= variances.min() * (1 + 1e-12))
+    return BudgetSplit(int(items[best]), int(samples[best]), math.sqrt(variances[best]))
+
+
+def items_needed_for_scores(
+    *,
+    difference: float,
+    between: float,
+    within: float = 0.0,
+    samples: int = 1,
+    design_effect: float = 1.0,
+    power: float = 0.8,
+    alpha: float = 0.05,
+    margin: float | None = None,
+) -> int:
+    """Find the fewest items with which a paired t-test on item means has the given power.
+
+    Item differences are taken to be roughly normal, and clusters, if any, to be many: under
+    about 30 clusters the true power is lower. For one pass/fail result an item, `items_needed`
+    is exact.
+
+    Parameters
+    ----------
+    difference : float
+        The true difference to plan for, candidate minus baseline.
+    between, within : float
+        The two variances of the paired difference, as from ``split_variance(baseline,
+        candidate)``. Without repeats, give the variance of the item differences as ``between``.
+    samples : int
+        The samples of each item from each system.
+    design_effect : float
+        The factor by which clustering multiplies the variance, at this number of samples.
+    power : float
+        The chance of a significant result in the true direction.
+    alpha : float
+        The two-sided significance level.
+    margin : float, optional
+        Size for ruling out a loss this large instead. Higher scores count as better.
+
+    References
+    ----------
+    Miller (2024), "Adding error bars to evals". We use the t distribution in place of the normal.
+
+    Examples
+    --------
+    >>> items_needed_for_scores(difference=0.05, between=0.06, within=0.15)
+    662
+    >>> items_needed_for_scores(difference=0.05, between=0.06, within=0.15, samples=5)
+    285
+    """
+    difference = checks.number("difference", difference)
+    between, within = _variances(between, within)
+    variance = between + within / checks.count("samples", samples, least=1)
+    variance *= _positive("design_effect", design_effect)
+    power, alpha = checks.level("power", power), checks.level("alpha", alpha)
+    if margin is None:
+        if (gap := abs(difference)) == 0:
+            raise ValueError("difference is 0, which no number of items detects; give a margin")
+    elif (gap := difference + _positive("margin", margin)) <= 0:
+        raise ValueError(
+            f"difference is {difference:g}, so a loss of margin={margin:g} cannot be ruled out"
+        )
+    effect = gap / math.sqrt(variance)
+    if effect < 1e-7:
+        raise ValueError(f"a gap of {gap:g} is too small to size against variance {variance:g}")
+
+    def enough(n: int) -> bool:
+        missed = scipy.special.nctdtr(
+            n - 1, effect * math.sqrt(n), scipy.special.stdtrit(n - 1, 1 - alpha / 2)
+        )
+        # SciPy gives NaN for some vanishingly small tails.
+        return not missed > 1 - power
+
+    z_alpha = -scipy.special.ndtri(alpha / 2)
+    # The t-test needs about z² / 2 items more than the normal formula, and never fewer.
+    fewest = max(2, math.floor((max(z_alpha + scipy.special.ndtri(power), 0) / effect) ** 2))
+    return fewest + bisect_left(range(fewest, fewest + 10 + int(z_alpha**2)), True, key=enough)
+
+
+def _variances(between: float, within: float) -> tuple[float, float]:
+    between, within = _not_negative("between", between), _not_negative("within", within)
+    if between == within == 0:
+        raise ValueError("between and within are both 0; a pilot with no variation sizes nothing")
+    return between, within
+
+
+def _positive(name: str, value: float) -> float:
+    if (amount := checks.number(name, value)) <= 0:
+        raise ValueError(f"{name} must be above 0, got {value}")
+    return amount
+
+
+def _not_negative(name: str, value: float) -> float:
+    if (amount := checks.number(name, value)) < 0:
+        raise ValueError(f"{name} must be 0 or more, got {value}")
+    return amount
+
+
+def pass_at_k(passes: ScoresLike, n: ArrayLike | None = None, *, k: int) -> float:
+    """Estimate the chance that at least one of ``k`` attempts passes.
+
+    The estimate is the share of the ways to choose ``k`` of the ``n`` attempts that include a
+    pass. It is unbiased when attempts are independent and ``n`` does not depend on their results.
+
+    Parameters
+    ----------
+    passes, n : int or array_like
+        The passes and the attempts of one item, or of each item. ``n`` may be one number for all.
+        A `Run` gives both.
+    k : int
+        The attempts allowed, at most the smallest ``n``.
+
+    Returns
+    -------
+    float
+        The mean over items, each counting once.
+
+    References
+    ----------
+    Chen and colleagues (2021), "Evaluating large language models trained on code".
+
+    Examples
+    --------
+    >>> pass_at_k(2, 5, k=3)
+    0.9
+    >>> pass_at_k([2, 0], [5, 8], k=3)
+    0.45
+    """
+    return _mean_over_items(passes, n, k, lambda c, n, k: math.comb(n, k) - math.comb(n - c, k))
+
+
+def pass_hat_k(passes: ScoresLike, n: ArrayLike | None = None, *, k: int) -> float:
+    """Estimate pass^k, the chance that all of ``k`` attempts pass.
+
+    The estimate is the share of the ways to choose ``k`` of the ``n`` attempts that hold only
+    passes. It is unbiased under the same conditions as `pass_at_k`.
+
+    Parameters
+    ----------
+    passes, n
+        As for `pass_at_k`.
+    k : int
+        The attempts that must all pass, at most the smallest ``n``.
+
+    References
+    ----------
+    Yao and colleagues (2024), "τ-bench: a benchmark for tool-agent-user interaction in real-world
+    domains".
+
+    Examples
+    --------
+    >>> pass_hat_k(3, 4, k=2)
+    0.5
+    """
+    return _mean_over_items(passes, n, k, lambda c, n, k: math.comb(c, k))
+
+
+def majority_at_k(passes: ScoresLike, n: ArrayLike | None = None, *, k: int) -> float:
+    """Estimate the chance that a majority vote of ``k`` attempts passes.
+
+    A tie counts as half a pass, as if a coin settled it, so an even ``k`` favours neither side.
+    The failed attempts vote together. Where they could split over several wrong answers, a vote
+    on the answers themselves does at least this well. The estimate is unbiased under the same
+    conditions as `pass_at_k`.
+
+    Parameters
+    ----------
+    passes, n
+        As for `pass_at_k`.
+    k : int
+        The attempts that vote, at most the smallest ``n``.
+
+    References
+    ----------
+    Wang and colleagues (2023), "Self-consistency improves chain of thought reasoning in language
+    models", for the vote.
+
+    Examples
+    --------
+    >>> majority_at_k([4, 3, 2, 0], 4, k=4)
+    0.625
+    """
+
+    def half_points(c: int, n: int, k: int) -> int:
+        return sum(
+            (1 if 2 * votes == k else 2) * math.comb(c, votes) * math.comb(n - c, k - votes)
+            for votes in range((k + 1) // 2, min(c, k) + 1)
+        )
+
+    return _mean_over_items(passes, n, k, half_points) / 2
+
+
+def _mean_over_items(passes: Any, n: Any, k: int, ways: Callable[[int, int, int], int]) -> float:
+    """Average ``ways(passes, n, k)``, as a share of all the ways to choose k attempts."""
+    if n is None and isinstance(passes, HasIds):
+        (table,) = by_id(passes=passes, rollouts=True)
+        checks.pass_fail(passes.name, table)
+        passes, n = np.nansum(table, axis=1), np.count_nonzero(~np.isnan(table), axis=1)
+    k = checks.count("k", k, least=1)
+    if hasattr(passes, "__len__") and hasattr(n, "__len__") and np.ndim(passes) and np.ndim(n):
+        checks.aligned(passes=passes, n=n)
+    passed, tried = np.broadcast_arrays(_counts("passes", passes), _counts("n", n))
+
+    def attempts(item: np.intp) -> str:
+        return f"n is only {tried[item]:.0f}" + (f" for item {item}" if tried.size > 1 else "")
+
+    if (passed > tried).any():
+        item = np.argmax(passed > tried)
+        raise ValueError(f"passes is {passed[item]:.0f} but {attempts(item)}")
+    if (tried < k).any():
+        item = np.argmax(tried < k)
+        raise ValueError(f"k is {k} but {attempts(item)}; k cannot exceed the attempts made")
+    kinds, items = np.unique(np.column_stack([passed, tried]), axis=0, return_counts=True)
+    shares = [ways(c, m, k) / math.comb(m, k) for c, m in kinds.astype(np.int64).tolist()]
+    return float(np.average(shares, weights=items))
+
+
+def _counts(name: str, values: Any) -> Floats:
+    if isinstance(values, np.ndarray) and values.ndim == 0:
+        values = values.item()
+    if isinstance(values, str) or not hasattr(values, "__len__"):
+        return np.array([checks.count(name, values)], dtype=np.float64)
+    array = checks.scores(name, values)
+    bad = (array < 0) | (array != np.round(array))
+    checks.refuse_where(name, array, bad, "counts must be whole numbers, 0 or more")
+    return array

@@ -1,0 +1,127 @@
+"""What results have in common: the interval, and how they print."""
+
+import inspect
+from dataclasses import dataclass, replace
+from typing import Literal
+from warnings import warn
+
+from .checks import Range
+
+
+class SignificanceWarning(UserWarning):
+    """The result was computed, but these data make it unreliable."""
+
+
+class Result:
+    """Shows its ``str`` at a prompt and in a notebook. Subclasses pass ``repr=False``."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def __str__(self) -> str:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, repr=False)
+class Interval(Result):
+    """An estimate with its confidence interval.
+
+    Attributes
+    ----------
+    estimate : float
+        The value seen in the data.
+    low, high : float
+        The ends of the interval.
+    confidence_level : float
+        The share of repeated experiments in which the method aims to cover the true value.
+
+    Examples
+    --------
+    >>> interval = Interval(0.1, 0.003, 0.197)
+    >>> interval
+    0.100 (95% interval 0.003 to 0.197)
+    >>> 0 in interval
+    False
+    """
+
+    estimate: float
+    low: float
+    high: float
+    confidence_level: float = 0.95
+
+    @property
+    def width(self) -> float:
+        """The distance from ``low`` to ``high``."""
+        return self.high - self.low
+
+    def __contains__(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+    def __str__(self) -> str:
+        values = self.estimate, self.low, self.high
+        # An end that rounds to 0.000 would hide its side of zero, and ends that round alike
+        # would hide the width.
+        smallest = min((abs(end) for end in values[1:] if abs(end) > 1e-12), default=1)
+        finest = min(smallest, self.width / 2 or 1)
+        digits = next((d for d in range(3, 9) if round(finest, d)), 9)
+        estimate, low, high = (f"{value:z.{digits}f}" for value in values)
+        return f"{estimate} ({100 * self.confidence_level:.10g}% interval {low} to {high})"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What a method found: its interval, the p-value that agrees with it, and its own name."""
+
+    interval: Interval
+    pvalue: float | None
+    name: str = ""
+    # What these data show that makes the interval doubtful. The caller adds the way out.
+    warnings: tuple[str, ...] = ()
+    # Whether it rests on counting passes, on the spread that was seen, or on something else.
+    basis: Literal["counts", "spread", "other"] = "other"
+    # What a guard widened it for.
+    widened: str = ""
+
+    @property
+    def method(self) -> str:
+        return f"{self.name}, widened for {self.widened}" if self.widened else self.name
+
+
+def clipped(found: Estimate, limits: Range | None) -> Estimate:
+    """Keep an estimate and its interval to what is possible, if that is known."""
+    if limits is None:
+        return found
+    seen, (least, most) = found.interval, limits
+    estimate, low, high = (min(max(x, least), most) for x in (seen.estimate, seen.low, seen.high))
+    return replace(found, interval=Interval(estimate, low, high, seen.confidence_level))
+
+
+def widest(first: Estimate, second: Estimate) -> Estimate:
+    """Both intervals joined, and the larger p-value: zero is excluded only if both exclude it."""
+    low = min(first.interval.low, second.interval.low)
+    high = max(first.interval.high, second.interval.high)
+    pvalue = max(first.pvalue or 0.0, second.pvalue or 0.0)
+    return replace(first, interval=replace(first.interval, low=low, high=high), pvalue=pvalue)
+
+
+def format_pvalue(pvalue: float) -> str:
+    """'p = 0.0414', or a bound where further digits would mean nothing."""
+    return "p < 0.0001" if pvalue < 1e-4 else f"p = {pvalue:.3g}"
+
+
+def bare_pvalue(pvalue: float) -> str:
+    """'0.0414' or '< 0.0001', for a column whose heading says that it is p."""
+    return "< 0.0001" if pvalue < 1e-4 else f"{pvalue:.3g}"
+
+
+def with_warnings(text: str, warnings: tuple[str, ...]) -> str:
+    return "\n".join([text, *(f"Warning: {warning}" for warning in warnings)])
+
+
+def announce(warnings: tuple[str, ...]) -> None:
+    """Raise a result's warnings at the line that called the public function."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("significance."):
+        frame, level = frame.f_back, level + 1
+    for warning in warnings:
+        warn(warning, SignificanceWarning, stacklevel=level)

@@ -1,0 +1,1 @@
+"""Plans and results, beside the code that shows, saves and loads them."""

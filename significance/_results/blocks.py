@@ -1,0 +1,179 @@
+"""What results are shown with: blocks, and the names and numbers in them."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from .._methods.results import Interval
+
+# Each is dark enough to carry white text. The marks say the same without colour.
+COLOURS = {"pass": "#1a7f37", "fail": "#c62828", "undecided": "#946200"}
+MARKS = {"pass": "✓", "fail": "✗", "undecided": "?"}
+_LONGEST_ID, _LONGEST_LABEL = 60, 48
+_RTL = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]+"
+_RTL_WORDS = re.compile(f"{_RTL}(?:[ _-]{_RTL})*")
+_LEFT_TO_RIGHT = "\u200e"
+
+
+@dataclass
+class Lead:
+    text: str
+    # A decision, which colours the lead where a form has colour.
+    status: str | None = None
+
+
+@dataclass
+class Heading:
+    text: str
+
+
+@dataclass
+class Listing:
+    text: str
+
+
+@dataclass
+class Notes:
+    lines: list[str]
+
+
+@dataclass
+class Table:
+    header: list[str]
+    rows: list[list[str]]
+    align: str
+
+    def without_empty_columns(self) -> "Table":
+        """Older records lack some values, which their rows show as dashes."""
+        kept = [0]
+        kept += [k for k in range(1, len(self.header)) if any(row[k] != "-" for row in self.rows)]
+        header, *rows = ([row[k] for k in kept] for row in (self.header, *self.rows))
+        return Table(header, rows, "".join(self.align[k] for k in kept))
+
+
+@dataclass
+class Figure:
+    # Called only by the forms that show a figure. It returns SVG.
+    draw: Callable[[], str]
+    description: str
+    # Markdown cannot hold a drawing, so it shows only one that is saved beside it.
+    file: str | None = None
+    caption: str = ""
+
+
+Block = str | Lead | Heading | Listing | Notes | Table | Figure
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which could otherwise rewrite a terminal or a CI log."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def legible(text: str) -> str:
+    """Printable, and fenced so that right-to-left words cannot reorder what stands beside them."""
+    return _RTL_WORDS.sub(rf"{_LEFT_TO_RIGHT}\g<0>{_LEFT_TO_RIGHT}", printable(text))
+
+
+def listed(text: str) -> list[str]:
+    """The lines of a file, printable but with their tabs, so that a copy keeps its hash."""
+    return ["\t".join(map(printable, line.split("\t"))) for line in text.split("\n")]
+
+
+def columns_taken(text: str) -> int:
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return len(text) + wide - sum(unicodedata.category(letter) in ("Mn", "Cf") for letter in text)
+
+
+def shortened(name: str, most: int) -> str:
+    """Cut from the middle, since names tend to differ at their ends."""
+    half = most // 2
+    return name if len(name) <= most else f"{name[: half - 1]}…{name[-half:]}"
+
+
+def score_name(metric: str, statistic: str) -> str:
+    name = shortened(metric, 30)
+    return name if statistic == "mean" else f"{name} {statistic}"
+
+
+def row_labels(names: Sequence[str]) -> list[str]:
+    """Short enough to leave a table's numbers in view, unless that would make two alike."""
+    short = [shortened(name, _LONGEST_LABEL) for name in names]
+    return short if len(set(short)) == len(set(names)) else list(names)
+
+
+def id_list(ids: Sequence[str], most: int) -> str:
+    """An id is quoted if it could be mistaken for two, or for part of the sentence."""
+    shown = [shortened(id, _LONGEST_ID) for id in ids[:most]]
+    for place, id in enumerate(shown):
+        if not id or re.search(r'[\s,"،，、]', id):
+            shown[place] = '"' + id.replace('"', '""') + '"'
+    return ", ".join(shown) + and_more(len(ids) - most)
+
+
+def and_more(count: int) -> str:
+    return f" and {count:,} more (the JSON has all)" if count > 0 else ""
+
+
+@dataclass(frozen=True)
+class Units:
+    """Pass rates in per cent and points, other scores as they are, to enough digits."""
+
+    points: bool
+    digits: int
+
+    @classmethod
+    def to_show(cls, interval: Interval, points: bool) -> "Units":
+        scale = 100 if points else 1
+        magnitude = _magnitude(scale * interval.width)
+        # Three figures of the interval's width; for points one figure, and at least one decimal.
+        digits = max(1, -magnitude) if points else max(0, 2 - magnitude)
+        # An end that rounds to zero would hide which side of zero it lies on.
+        ends = [scale * abs(end) for end in (interval.low, interval.high) if abs(end) > 1e-11]
+        while digits < 12 and any(round(end, digits) == 0 for end in ends):
+            digits += 1
+        return cls(points, digits)
+
+    @classmethod
+    def to_show_all(cls, intervals: list[Interval], points: bool) -> "Units":
+        """The same digits down a column, to suit its interval of middling width."""
+        by_width = sorted(intervals, key=lambda interval: interval.width)
+        return cls.to_show(by_width[len(by_width) // 2], points)
+
+    @property
+    def scale(self) -> int:
+        return 100 if self.points else 1
+
+    def score(self, value: float) -> str:
+        return f"{value:z.{self.digits}%}" if self.points else f"{value:z,.{self.digits}f}"
+
+    def between(self, low: float, high: float) -> str:
+        return f"{self.score(low)} to {self.score(high)}"
+
+    def change(self, value: float) -> str:
+        return f"{value * self.scale:+z,.{self.digits}f}"
+
+    def span(self, low: float, high: float) -> str:
+        return f"{self.change(low)} to {self.change(high)}"
+
+    def size(self, value: float) -> str:
+        return f"{abs(value) * self.scale:,.{self.digits}f}{self.unit}"
+
+    def exact(self, value: float) -> str:
+        text = f"{value * self.scale:.6g}"
+        return text + (self.unit.removesuffix("s") if text == "1" else self.unit)
+
+    @property
+    def unit(self) -> str:
+        return " points" if self.points else ""
+
+
+def _magnitude(value: float) -> int:
+    return math.floor(math.log10(value)) if value > 0 else 0
+
+
+def percent(level: float) -> str:
+    return f"{100 * level:.4g}%"

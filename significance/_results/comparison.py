@@ -1,0 +1,156 @@
+"""The result of a comparison, saved as a record and read back."""
+
+import os
+import re
+import warnings
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from .._methods.results import SignificanceWarning
+from ..runs._source import encoding_of, parse_json, read_bytes
+from . import storage
+from .blocks import Block
+from .decision import FIGURE_FILE, figure_of
+from .forms import as_json, as_markdown, as_page
+from .outline import outline
+from .plan import with_text
+from .record import RECORD_FORMAT, Record, status_under
+
+# The JSON goes last, so that its presence marks a whole record.
+FILES = ("record.html", "record.md", FIGURE_FILE, "record.json")
+# How each of the other files can be told from a file of the user's with the same name.
+_OURS = {
+    "record.html": rb"<!doctype html>.*<title>Comparison record</title>.*>Versions: significance ",
+    "record.md": rb"## Comparison record\n.*\n- Versions: significance ",
+    FIGURE_FILE: rb'<svg [^>]*>\n<title>.*<g class="sig-record"',
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Comparison(Record):
+    """What `compare` found. Its attributes are the keys of the JSON record.
+
+    Attributes
+    ----------
+    verdict : {"better", "no_worse", "worse", "inconclusive"}
+    summary : str
+        The verdict in a sentence.
+    baseline, candidate, difference : Interval
+        The two scores, and candidate minus baseline.
+    pvalue : float
+    method : str
+    worst_case : Bounds or None
+        The ``low`` and ``high`` of the bounded interval, where the t-test gave the verdict.
+    items, missing : int
+        The pairs analysed, and the items without a score in one run or both.
+    table : PairedTable or None
+        Given when item scores are pass/fail.
+    preference : Preference or None
+        Given for a table of preferences: the candidate's ``win_rate`` with its interval, its
+        ``wins``, ``ties`` and ``losses``, and its rates when ``shown_first`` and ``shown_second``.
+    broken_ids, fixed_ids : tuple of str
+        The items that got worse and better, largest change first.
+    decision : {"pass", "fail", "undecided"} or None
+        Under a plan, the outcome of all its ``gates`` together.
+    warnings : tuple of str
+
+    The manual's page on plans and records lists the rest.
+
+    Examples
+    --------
+    >>> from significance import compare
+    >>> result = compare([1, 0, 0, 1] * 10, [1, 1, 0, 1] * 10)
+    >>> result.verdict, result.to_dict()["table"]
+    ('better', {'both': 20, 'fixed': 10, 'broken': 0, 'neither': 10})
+    """
+
+    def require(self, verdict: str) -> None:
+        """Raise an AssertionError that holds the summary, unless the verdict is at least this.
+
+        Parameters
+        ----------
+        verdict : {"better", "no_worse"}
+            ``"better"`` meets either. Under a plan, the gates must have passed as well.
+        """
+        __tracebackhide__ = True
+        if status_under(self, verdict) != "pass":
+            reasons = [f"Gate {g.name!r}: {g.reason}." for g in self.gates if g.status != "pass"]
+            said = [f"Required {verdict!r}.", self.summary, *self.obstacles, *reasons]
+            raise AssertionError(" ".join(said))
+
+    def save(self, directory: str | os.PathLike[str]) -> None:
+        """Write the record into a directory, as JSON, Markdown, HTML and an SVG figure.
+
+        Raises FileExistsError rather than replace an earlier record.
+        """
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        record = replace(self, created=self.created or now)
+        blocks = outline(record, ids=50, record=True)
+        forms = (
+            as_page(blocks),
+            as_markdown(blocks, title="Comparison record"),
+            figure_of(record).draw(),
+            as_json(record),
+        )
+        files = {Path(directory, name): text for name, text in zip(FILES, forms, strict=True)}
+        storage.write_new(files, replacing=_leftovers(directory))
+
+    def _blocks(self) -> list[Block]:
+        return outline(self, ids=10)
+
+    def __bool__(self) -> bool:
+        warnings.warn(
+            "A comparison counts as true whatever its verdict. To test it, call "
+            'result.require("better") or result.require("no_worse"), or read result.verdict.',
+            SignificanceWarning,
+            stacklevel=2,
+        )
+        return True
+
+
+def refuse_earlier_record(directory: str | os.PathLike[str]) -> None:
+    leftovers = _leftovers(directory)
+    paths = [Path(directory, name) for name in reversed(FILES)]
+    storage.refuse_existing([path for path in paths if path not in leftovers])
+
+
+def _leftovers(directory: str | os.PathLike[str]) -> list[Path]:
+    """The files of a record that was interrupted before its JSON was written."""
+    if os.path.lexists(Path(directory, FILES[-1])):
+        return []
+    found = []
+    for name, pattern in _OURS.items():
+        path = Path(directory, name)
+        plain = path.is_file() and not path.is_symlink()
+        if plain and re.match(pattern, path.read_bytes(), re.DOTALL):
+            found.append(path)
+    return found
+
+
+def load_record(path: str | os.PathLike[str]) -> Comparison:
+    """Read a saved comparison back, from its directory or its JSON file.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from significance import compare
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     compare([1, 0, 0, 1] * 10, [1, 1, 0, 1] * 10).save(folder)
+    ...     load_record(folder).verdict
+    'better'
+    """
+    file = os.path.join(path, FILES[-1]) if os.path.isdir(path) else os.fspath(path)
+    raw = read_bytes(file)
+    data = parse_json(file, raw.decode(encoding_of(file, raw)))
+    try:
+        storage.check_format(data, "record", RECORD_FORMAT)
+        if isinstance(data.get("plan"), dict):
+            # Release 0.1 knew one format of plan, and did not note it here.
+            data["plan"].setdefault("format", 1)
+        record: Comparison = storage.build(Comparison, data, "the record", strict=False)
+    except ValueError as error:
+        raise ValueError(f"{file}: {error}") from None
+    if record.plan is not None and record.plan_text:
+        with_text(record.plan, record.plan_text)
+    return record

@@ -1,0 +1,311 @@
+"""The one way from a result to its blocks and its JSON, and from blocks to each form.
+
+Every string is escaped here.
+"""
+
+import csv
+import io
+import json
+import re
+import textwrap
+from base64 import b64encode
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from .._methods.results import Result
+from . import storage
+from .blocks import (
+    COLOURS,
+    MARKS,
+    Block,
+    Figure,
+    Heading,
+    Lead,
+    Listing,
+    Notes,
+    Table,
+    columns_taken,
+    legible,
+    listed,
+    printable,
+)
+
+_LATEX = {
+    **{letter: "\\" + letter for letter in "&%$#_{}"},
+    # After the previous row's \\, a bracket or a star would be read as its option.
+    **{letter: "{" + letter + "}" for letter in "[]*`"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+
+WIDTH = 100
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+# Each row of a wide table becomes a card, with every value under its column's name.
+_ON_A_PHONE = (
+    "@media (max-width:56rem){"
+    "table.sig-wide,.sig-wide tbody{display:block!important;width:100%}"
+    ".sig-wide thead{display:none}"
+    ".sig-wide tr{display:flex;flex-wrap:wrap;padding:6px 0;border-bottom:1px solid #8885}"
+    ".sig-wide td{border:0!important;text-align:left!important}"
+    ".sig-wide td:first-child{width:100%;font-weight:bold}"
+    ".sig-wide td+td::before{content:attr(data-label);display:block;font-size:85%;opacity:.75}}"
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Shown(Result):
+    """A subclass says which blocks it shows, and its fields are the keys of its JSON."""
+
+    def _blocks(self) -> list[Block]:
+        raise NotImplementedError
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as plain data, ready for `json.dump`."""
+        return dict(storage.dump(self))
+
+    def __str__(self) -> str:
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())
+
+
+def as_json(result: Shown) -> str:
+    return json.dumps(result.to_dict(), indent=2, allow_nan=False) + "\n"
+
+
+def as_text(blocks: list[Block]) -> str:
+    def wrap(words: str, first: str = "") -> str:
+        return textwrap.fill(
+            legible(words),
+            WIDTH,
+            initial_indent=first,
+            subsequent_indent=" " * len(first),
+            break_on_hyphens=False,
+            break_long_words=False,
+        )
+
+    parts = []
+    for block in blocks:
+        match block:
+            case str(words):
+                parts.append(wrap(words))
+            case Lead(words):
+                first_sentence_and_rest = re.split(r"(?<=\.) (?=[A-Z])", words, maxsplit=1)
+                parts.append("\n".join(map(wrap, first_sentence_and_rest)))
+            case Notes(lines):
+                parts.append("\n".join(wrap(line, "- ") for line in lines))
+            case Table(header, rows, align):
+                parts.append(_columns([list(map(legible, r)) for r in (header, *rows)], align))
+    return inert("\n\n".join(parts))
+
+
+def inert(text: str) -> str:
+    """A CI runner obeys '::error::' at the start of a line, and '##[' or '##vso[' anywhere."""
+    text = re.sub(r"(?m)^(\s*)::", r"\1\\::", text)
+    return re.sub(r"##(?=(vso)?\[)", r"#\\#", text)
+
+
+def _columns(rows: list[list[str]], align: str) -> str:
+    """In a table too wide for the page, a long label takes a line of its own."""
+    widths = [max(map(columns_taken, column)) for column in zip(*rows, strict=True)]
+    gap = "   " if sum(widths) + 3 * len(widths) <= WIDTH else "  "
+    room = max(WIDTH - 2 - sum(width + len(gap) for width in widths[1:]), 12)
+    widths[0] = max((n for row in rows if (n := columns_taken(row[0])) <= room), default=0)
+    lines = []
+    for label, *rest in rows:
+        if columns_taken(label) > room:
+            lines.append(f"  {label}")
+            label = ""
+        cells = []
+        for cell, width, side in zip([label, *rest], widths, align, strict=True):
+            padding = " " * (width - columns_taken(cell))
+            cells.append(cell + padding if side == "l" else padding + cell)
+        lines.append("  " + gap.join(cells).rstrip())
+    return "\n".join(lines)
+
+
+def as_markdown(blocks: list[Block], title: str = "") -> str:
+    parts = [f"## {title}"] if title else []
+    for block in blocks:
+        match block:
+            case str(words):
+                parts.append(_markdown(words))
+            case Lead(words):
+                parts.append(f"**{_markdown(words)}**")
+            case Heading(words):
+                parts.append(f"### {_markdown(words)}")
+            case Listing(words):
+                # Indented, so that nothing in it can close the block.
+                parts.append("\n".join(f"    {line}" if line else "" for line in listed(words)))
+            case Notes(lines):
+                parts.append("\n".join(f"- {_markdown(line)}" for line in lines))
+            case Table(header, rows, align):
+                cells = [list(map(_markdown, row)) for row in (header, *rows)]
+                cells.insert(1, [":--" if side == "l" else "--:" for side in align])
+                parts.append("\n".join(f"| {' | '.join(row)} |" for row in cells))
+            case Figure(_, description, str(file)):
+                parts.append(f"![{_markdown(description)}]({file})")
+    return "\n\n".join(part.rstrip() for part in parts) + "\n"
+
+
+def _markdown(words: str) -> str:
+    words = escape(legible(words).strip(), quote=False)
+    words = re.sub(
+        r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=[^\s\d])|(?<=www)\.", r"\\\g<0>", words
+    )
+    words = re.sub(r"^(\d*)([-+#.)])(?=[\s#-])", r"\1\\\2", words)
+    # A pull request would turn these into mentions and links; a zero-width space stops that.
+    return re.sub(r"[@#](?=\w)", r"\g<0>&#8203;", words)
+
+
+def as_latex(blocks: list[Block]) -> str:
+    """A ``tabular`` that needs no package, with the sentences as comments above it."""
+    said, lines = [], []
+    for block in blocks:
+        match block:
+            case str(words) | Lead(words):
+                said.append(words)
+            case Notes(notes):
+                said += notes
+            case Table(header, rows, align):
+                top, *body = (
+                    " & ".join([_latex(label), *map(_latex_figures, cells)]) + r" \\"
+                    for label, *cells in (header, *rows)
+                )
+                lines += [rf"\begin{{tabular}}{{{align}}}", r"\hline", top, r"\hline", *body]
+                lines += [r"\hline", r"\end{tabular}"]
+    return "\n".join([*(f"% {printable(sentence)}" for sentence in said), *lines]) + "\n"
+
+
+def _latex(text: str) -> str:
+    escaped = "".join(_LATEX.get(letter, letter) for letter in printable(text))
+    # Two hyphens would be set as a dash.
+    return re.sub(r"-(?=-)", "-{}", escaped)
+
+
+def _latex_figures(text: str) -> str:
+    return re.sub(r"(?<![^\s(])-(?=\d)", "$-$", _latex(text))
+
+
+def as_csv(records: list[dict[str, Any]]) -> str:
+    file = io.StringIO()
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(records[0])
+    writer.writerows(map(_csv_cell, record.values()) for record in records)
+    return file.getvalue()
+
+
+def _csv_cell(value: str | float | None) -> str | float | None:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def as_html(blocks: list[Block], heading: str = "h4") -> str:
+    """An untrusted notebook keeps only inline styles, so all but a phone's layout is inline."""
+    parts = [f"<style>{_ON_A_PHONE}</style>"] if any(map(_is_wide, blocks)) else []
+    for block in blocks:
+        match block:
+            case str(words):
+                parts.append(f"<p>{_html(words)}</p>")
+            case Lead(words, status):
+                parts.append(_lead(words, status))
+            case Heading(words):
+                parts.append(f"<{heading}>{_html(words)}</{heading}>")
+            case Listing(words):
+                parts.append("<pre>" + "\n".join(map(escape, listed(words))) + "</pre>")
+            case Notes(lines):
+                parts.append(f"<ul>{''.join(f'<li>{_html(line)}</li>' for line in lines)}</ul>")
+            case Table():
+                parts.append(_table(block))
+            case Figure(draw, description, _, caption):
+                # An untrusted notebook strips an <svg>, but keeps the same drawing as an image.
+                source = "data:image/svg+xml;base64," + b64encode(draw().encode()).decode()
+                parts.append(
+                    f'<img src="{source}" alt="{_html(description)}" style="max-width:100%">'
+                )
+                if caption:
+                    parts.append(f"<p>{_html(caption)}</p>")
+    # The last two classes keep MathJax away from dollar signs in ids.
+    return (
+        '<div class="sig-comparison tex2jax_ignore mathjax_ignore" dir="ltr" '
+        'style="overflow-wrap:anywhere">\n' + "\n".join(parts) + "\n</div>"
+    )
+
+
+def _html(words: str) -> str:
+    return escape(legible(words))
+
+
+def _lead(words: str, status: str | None) -> str:
+    if status is None:
+        return f"<p><strong>{_html(words)}</strong></p>"
+    style = f"background-color:{COLOURS[status]};color:#fff;padding:10px 14px;font-size:120%"
+    strong = f'<strong style="color:#fff">{_html(words)}</strong>'
+    return f'<p class="sig-decision" style="{style}">{MARKS[status]} {strong}</p>'
+
+
+def _table(table: Table) -> str:
+    def row(tag: str, cells: list[str]) -> str:
+        tags = []
+        for place, (cell, title, side) in enumerate(
+            zip(cells, table.header, table.align, strict=True)
+        ):
+            style = f"padding:3px 8px;text-align:{'left' if side == 'l' else 'right'}"
+            # Only a name may break in the middle of a word.
+            if place == 0 or len(cell) > 24:
+                style += ";min-width:5em"
+            else:
+                style += ";overflow-wrap:normal"
+                if tag == "td" and side == "r":
+                    style += ";white-space:nowrap"
+            label = f' data-label="{_html(title)}"' if _is_wide(table) and tag == "td" else ""
+            tags.append(f'<{tag}{label} style="{style}">{_html(cell)}</{tag}>')
+        return f"<tr>{''.join(tags)}</tr>"
+
+    kind = ' class="sig-wide"' if _is_wide(table) else ""
+    body = "".join(row("td", cells) for cells in table.rows)
+    return (
+        f'<div style="overflow-x:auto"><table{kind} style="margin-left:0">'
+        f"<thead>{row('th', table.header)}</thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def _is_wide(block: Block) -> bool:
+    return isinstance(block, Table) and len(block.header) > 4
+
+
+def as_page(blocks: list[Block]) -> str:
+    return f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<title>Comparison record</title>
+<style>
+:root {{ color-scheme: light dark }}
+body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 56rem; margin: auto; padding: 1rem }}
+h1 {{ font-size: 1.5rem }}
+h2 {{ font-size: 1.15rem; margin-top: 2rem }}
+img {{ margin-top: 0.75rem }}
+table {{ border-collapse: collapse; font-size: 0.875rem; font-variant-numeric: tabular-nums }}
+@media (max-width: 30rem) {{ table {{ font-size: 0.8rem }} }}
+th, td {{ border-bottom: 1px solid #8885 }}
+pre {{ background: #8882; padding: 1rem; white-space: pre-wrap; overflow-wrap: anywhere }}
+</style>
+</head>
+<body>
+<h1>Comparison record</h1>
+{as_html(blocks, "h2")}
+</body>
+</html>
+"""

@@ -1,0 +1,301 @@
+"""What a comparison shows, in order, whatever form it is shown in."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from .._methods.results import Interval, bare_pvalue
+from .._words import counted
+from ..runs._meanings import sign_of
+from .blocks import (
+    Block,
+    Figure,
+    Heading,
+    Lead,
+    Listing,
+    Notes,
+    Table,
+    Units,
+    and_more,
+    id_list,
+    percent,
+    row_labels,
+    score_name,
+    shortened,
+)
+from .decision import figure_of, gates_section, headline
+from .figures import Bar, draw_intervals
+from .record import Preference, Record, Slice, shows_rates
+from .statistic import Statistic
+
+# However few ids are listed, this many warnings are.
+_WARNINGS_SHOWN = 20
+# A suite the size of MMLU is listed whole.
+_ROWS_SHOWN = 60
+_VERDICTS = "better", "leans better", "inconclusive", "leans worse", "worse"
+
+
+def outline(result: Record, *, ids: int, record: bool = False) -> list[Block]:
+    """``ids`` is the most ids to list; a record adds the plan and where the numbers came from."""
+    blocks: list[Block]
+    remarks = list(_remarks(result, max(ids, _WARNINGS_SHOWN)))
+    if result.decision:
+        blocks = [*headline(result), *remarks, figure_of(result)]
+        blocks += gates_section(result, ids, record=record)
+        blocks += [
+            Heading("Main score"),
+            f"On the main score alone: {_without_verdict(result.summary)}",
+        ]
+        blocks += [*result.advice, _scores(result)]
+    else:
+        blocks = [Lead(result.summary), *remarks, *result.advice]
+        blocks += [_scores(result), figure_of(result)]
+    blocks += [_method(result, record=record), *_items(result, ids)]
+    blocks += [*_slices_section(result, ids), *_audit_section(result)]
+    return [*blocks, *_provenance(result)] if record else blocks
+
+
+def _without_verdict(summary: str) -> str:
+    """'Better: new is better than old' without its first word, which would pose as a decision."""
+    return summary.partition(": ")[2] or summary
+
+
+def _remarks(result: Record, most: int) -> Iterator[Block]:
+    if result.note:
+        yield f"Note: {' '.join(result.note.split())}"
+    said = result.obstacles if result.decision else ()
+    notes = [f"Departure from the plan. {text}" for text in result.departures if text not in said]
+    warnings = [f"Warning: {text}" for text in result.warnings if text not in said]
+    notes += warnings[:most]
+    if len(warnings) > most:
+        notes.append(f"Warnings: those above{and_more(len(warnings) - most)}.")
+    if notes:
+        yield Notes(notes)
+
+
+def _scores(result: Record) -> Table:
+    difference = result.difference
+    units = Units.to_show(difference, shows_rates(result))
+    rows, names = [], dict(zip(result.names, row_labels([*result.names.values()]), strict=True))
+    for role, score in (("baseline", result.baseline), ("candidate", result.candidate)):
+        name = "" if names[role] == role else f": {names[role]}"
+        ends = units.between(score.low, score.high)
+        rows.append([role.title() + name, units.score(score.estimate), ends])
+    label = "Difference" + (", in points" if units.points else "")
+    change = units.change(difference.estimate), units.span(difference.low, difference.high)
+    rows.append([label, *change])
+    title = score_name(result.score, result.statistic)
+    if result.audit:
+        title += ", corrected"
+    return Table(["", title, f"{percent(difference.confidence_level)} interval"], rows, "lrr")
+
+
+def _method(result: Record, *, record: bool) -> str:
+    basis = counted(result.items, "paired item")
+    if result.clusters:
+        named = result.cluster and result.cluster.lower() not in ("cluster", "cluster_id")
+        basis += f" in {result.clusters:,} clusters" + (f" by {result.cluster}" if named else "")
+    if result.score_range and not result.pass_fail:
+        basis += ", with scores from {:g} to {:g}".format(*result.score_range)
+    said = [f"Method: {result.method}, on {basis}."]
+    old, new = result.rollouts.values()
+    if max(old, new) > result.items:
+        each = "each run" if old == new else f"the baseline, {new:,} in the candidate"
+        use = "are averaged first"
+        if Statistic.parse(result.statistic).attempts:
+            use = f"give its {result.statistic}"
+        elif result.statistic != "mean":
+            use = f"go into the {result.statistic}"
+        said.append(f"Each item's rollouts {use} ({old:,} in {each}).")
+    if group := result.average_over:
+        weight = "by the weights given" if result.weights else "equally, whatever their sizes"
+        said.append(f"Scores are averaged within each {group}, and those means count {weight}.")
+        if not result.clusters:
+            said.append(f"The interval is for new items, and not for a new {group}.")
+        elif result.cluster == group:
+            said.append(f"The interval allows for drawing each {group} afresh.")
+    if record and (worst := result.worst_case):
+        units = Units.to_show(result.difference, shows_rates(result))
+        ends = units.span(worst.low, worst.high) + units.unit
+        said.append(f"The worst case, by the bounded interval, is {ends}.")
+    return " ".join(said)
+
+
+def _items(result: Record, most: int) -> Iterator[Block]:
+    yield Heading("Items")
+    if preference := result.preference:
+        yield from _votes_section(preference)
+    elif table := result.table:
+        lower = result.direction == "lower"
+        one, zero = ("scores 1", "scores 0") if lower else ("passes", "fails")
+        up, down = ("broken", "fixed") if lower else ("fixed", "broken")
+        if result.audit:
+            one, zero = "judged pass", "judged fail"
+        rows = [
+            [f"Baseline {one}", f"{table.both:,}", f"{table.broken:,} {down}"],
+            [f"Baseline {zero}", f"{table.fixed:,} {up}", f"{table.neither:,}"],
+        ]
+        yield Table(["", f"Candidate {one}", f"Candidate {zero}"], rows, "lrr")
+    else:
+        better, worse = len(result.fixed_ids), len(result.broken_ids)
+        same = result.items - better - worse
+        yield f"{better:,} got better, {worse:,} got worse and {same:,} did not change."
+    broken = "Broken" if result.table else "Worse, largest loss first"
+    if result.preference:
+        broken = "Lost, most clearly first"
+    if result.audit:
+        broken += " (by the judge)"
+    for title, ids in ((broken, result.broken_ids), ("Missing", result.missing_ids)):
+        if ids:
+            yield f"{title}: {id_list(ids, most)}"
+
+
+def _provenance(result: Record) -> Iterator[Block]:
+    yield Heading("Plan")
+    if result.plan is None:
+        yield "No plan was given, so nothing shows that this analysis was chosen before the runs."
+    else:
+        followed = "" if result.departures else " No departure from it was found."
+        yield f"The plan's SHA-256 is {result.plan_sha256}.{followed}"
+        if result.plan.sha256 != result.plan_sha256:
+            yield "The record did not keep the text that was hashed. These are its settings."
+        yield Listing(str(result.plan))
+    yield Heading("Provenance")
+    notes = []
+    for role, source in result.inputs.items():
+        kind = source.format + (f", filter {source.filter}" if source.filter else "")
+        where = f"{source.path} ({kind})" if source.path else kind
+        notes.append(f"{role.replace('_', ' ').capitalize()}: {where}, SHA-256 {source.sha256}")
+    notes.append("Versions: " + ", ".join(map(" ".join, result.versions.items())))
+    notes.append(f"Seed: {'none' if result.seed is None else result.seed}")
+    if not result.audit and not any(gate.audit for gate in result.gates):
+        notes.append("Judge audit: none, so the scores are taken as true")
+    notes.append(f"Recorded {result.created}, in format {result.format}")
+    yield Notes(notes)
+
+
+def _slices_section(result: Record, most: int) -> Iterator[Block]:
+    if not result.slices:
+        return
+    yield Heading("Slices")
+    for column in dict.fromkeys(part.column for part in result.slices):
+        parts = [part for part in result.slices if part.column == column]
+        yield _slice_tally(result, column, parts)
+        clearest = sorted(parts, key=lambda part: 2 if part.pvalue is None else part.pvalue)
+        kept = {part.value for part in clearest[: max(most, _ROWS_SHOWN)]}
+        listed = [part for part in parts if part.value in kept]
+        yield _slice_table(result, column, listed).without_empty_columns()
+        if left := len(parts) - len(listed):
+            yield f"There are these {len(listed):,}, with the smallest p-values,{and_more(left)}."
+        if 1 < len(parts) <= _ROWS_SHOWN:
+            yield from _slice_figure(result, column, parts)
+    tested = counted(sum(part.pvalue is not None for part in result.slices), "slice")
+    said = f"The p-values and verdicts are corrected for testing {tested}; the intervals are not."
+    if any(_leaning(result, part) != part.verdict for part in result.slices):
+        gaps = ", or allowing for missing scores," if result.missing_ids else ""
+        said += (
+            f' A slice "leans" if its own interval leaves out zero, but after that correction{gaps}'
+            " the gap could be chance."
+        )
+    yield said
+
+
+def _leaning(result: Record, part: Slice) -> str:
+    seen = part.difference
+    if part.verdict != "inconclusive" or seen is None or seen.low <= 0 <= seen.high:
+        return part.verdict
+    return "leans better" if sign_of(result.direction) * seen.low > 0 else "leans worse"
+
+
+def _slice_tally(result: Record, column: str, parts: list[Slice]) -> str:
+    sign = sign_of(result.direction)
+    gains = [sign * part.difference.estimate for part in parts if part.difference]
+    ahead, behind = sum(gain > 1e-12 for gain in gains), sum(gain < -1e-12 for gain in gains)
+    verdicts = [_leaning(result, part) for part in parts]
+    counts = ", ".join(f"{verdicts.count(v):,} {v}" for v in _VERDICTS if v in verdicts)
+    return (
+        f"By {column}, the candidate is ahead in {ahead:,} of {len(parts):,}, behind in "
+        f"{behind:,} and level in {len(gains) - ahead - behind:,}. Verdicts: {counts}."
+    )
+
+
+def _slice_table(result: Record, column: str, parts: list[Slice]) -> Table:
+    weights = result.weights if column == result.average_over else None
+    rows, labels = [], row_labels([part.value or "(blank)" for part in parts])
+    for label, part in zip(labels, parts, strict=True):
+        seen, adjusted = part.difference, part.adjusted_pvalue
+        units = Units.to_show(seen or result.difference, shows_rates(result))
+        items = f"{part.items:,}" + (f" ({part.missing:,} missing)" if part.missing else "")
+        row = [label, items]
+        if weights:
+            row.append(f"{weights[part.value]:g}" if part.value in weights else "-")
+        row += [units.score(s.estimate) if s else "-" for s in (part.baseline, part.candidate)]
+        if seen:
+            row += [units.change(seen.estimate), units.span(seen.low, seen.high)]
+        else:
+            row += ["-", "-"]
+        row.append("-" if adjusted is None else bare_pvalue(adjusted))
+        rows.append([*row, _leaning(result, part)])
+    header = [column, "Items", "Weight"] if weights else [column, "Items"]
+    interval = f"{percent(result.difference.confidence_level)} interval"
+    header += ["Baseline", "Candidate", "Difference", interval, "Holm p"]
+    return Table([*header, "Verdict"], rows, "l" + "r" * (len(header) - 1) + "l")
+
+
+def _slice_figure(result: Record, column: str, parts: list[Slice]) -> Iterator[Block]:
+    scale, unit = (100, " in points") if shows_rates(result) else (1, "")
+    bars = []
+    for part in parts:
+        if seen := part.difference:
+            marks = scale * seen.estimate, scale * seen.low, scale * seen.high
+            bars.append(Bar(shortened(part.value or "(blank)", 26), *marks))
+    if bars:
+        axis = f"Difference{unit} ({result.direction} is better)"
+        description = f"The difference and its interval for each {column}, as in the table."
+        draw = partial(draw_intervals, bars, axis=axis, description=description, reference=0)
+        yield Figure(draw, description)
+
+
+def _votes_section(preference: Preference) -> Iterator[Block]:
+    counts = [f"{count:,}" for count in (preference.wins, preference.ties, preference.losses)]
+    rates = preference.win_rate.estimate, preference.shown_first, preference.shown_second
+    header = ["Verdicts", "Wins", "Ties", "Losses", "Win rate", "Shown first", "Shown second"]
+    row = ["Candidate", *counts, *("-" if rate is None else f"{rate:.1%}" for rate in rates)]
+    yield Table(header, [row], "lrrrrrr")
+
+
+def _audit_section(result: Record) -> Iterator[Block]:
+    audits = {(result.score, ""): result.audit}
+    on_slices = {gate.name for gate in result.plan.gates if gate.slice} if result.plan else set()
+    for gate in result.gates:
+        # A slice has counts of its own; other gates on one metric share theirs.
+        if gate.audit != result.audit or gate.metric != result.score:
+            audits.setdefault(
+                (gate.metric, gate.name if gate.name in on_slices else ""), gate.audit
+            )
+
+    def rate(passed: int | None, failed: int | None, interval: Interval | None) -> str:
+        ends = f" ({interval.low:.0%} to {interval.high:.0%})" if interval else ""
+        return f"{passed:,} of {(passed or 0) + (failed or 0):,}{ends}"
+
+    def figure(value: float | None) -> str:
+        return "-" if value is None else f"{value:z.2f}"
+
+    pass_fail, marks = [], []
+    for (metric, sliced), by_role in audits.items():
+        for role, audit in (by_role or {}).items():
+            if audit.true_positives is None:
+                means = [f"{audit.judged:z.3g}", f"{audit.labels:,}", f"{audit.excess:+z.2g}"]
+                marks.append([sliced or metric, role, *means, figure(audit.correlation)])
+            else:
+                right = rate(audit.true_positives, audit.false_negatives, audit.tpr)
+                wrong = rate(audit.false_positives, audit.true_negatives, audit.fpr)
+                rates = [f"{audit.judged:.1%}", right, wrong, figure(audit.kappa)]
+                pass_fail.append([sliced or metric, role, *rates])
+    if pass_fail or marks:
+        yield Heading("Judge audit")
+    if pass_fail:
+        header = ["Judged pass", "Right answers passed", "Wrong answers passed", "Kappa"]
+        yield Table(["Audit of", "System", *header], pass_fail, "llrrrr")
+    if marks:
+        header = ["Judged mean", "Labels", "Judge minus label", "Correlation"]
+        yield Table(["Audit of", "System", *header], marks, "llrrrr")

@@ -1,0 +1,211 @@
+"""Sample files that lm-evaluation-harness writes under ``--log_samples``."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from ..._words import listing, option
+from .._cells import label
+from .._meanings import Direction
+from .._names import key
+from .._rows import Rows
+from .._source import Record, Source
+from .reported import check_reported
+
+LM_EVAL = "lm-evaluation-harness"
+_FILES = ("**/samples_*.jsonl", "**/samples_*.jsonl.gz")
+_FILE_NAME = re.compile(r"samples_(.+?)(_\d{4}-\d\d-\d\dT[\d\-.:]+)?\.jsonl(\.gz)?")
+_NOT_METRICS = {
+    *("doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"),
+    *("doc_hash", "prompt_hash", "target_hash"),
+}
+# The harness hashes an image by its address in memory, and logs that or the image's own hash.
+_ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+>")
+_IMAGE_HASH = re.compile(r"'[0-9a-f]{64}'")
+Numbered = list[tuple[int, Record]]
+
+
+def recognise(source: Source) -> bool:
+    summary = "results" in source.fields and {"configs", "n-shot"} & source.fields.keys()
+    if summary or source.files(*_FILES):
+        return True
+    record = source.first
+    listed = isinstance(record.get("metrics"), list) or isinstance(record.get("doc"), dict)
+    return "doc_id" in record and (listed or "resps" in record or "filtered_resps" in record)
+
+
+def read(source: Source) -> Rows:
+    path, tasks = source.path, _tasks(source)
+    # The harness spells a metric with its filter, as in "exact_match,strict-match".
+    score, _, spelled = (source.score or "").partition(",")
+    filter = source.filter or spelled or None
+    rows = Rows(path, LM_EVAL, id="doc_id", task=next(iter(tasks)) if len(tasks) == 1 else None)
+    having: dict[str, list[str]] = {}
+    used: dict[str, str] = {}
+    offered: set[str] = set()
+    scores: dict[str, list[Record]] = {}
+    for task, file in zip(tasks, source.each(list(tasks.values())), strict=True):
+        by_filter, metrics = _samples(file, task, "" if len(tasks) == 1 else f"{task}/")
+        offered.update(by_filter)
+        chosen = next(iter(by_filter))
+        _, first = by_filter[chosen][0]
+        fields = set(map(key, [*metrics, *(first["doc"] or ())]))
+        # A task that lacks the score needs no choice of filter.
+        if len(tasks) == 1 or not score or key(score.removeprefix("doc.")) in fields:
+            chosen = used[task] = _choose_filter(file.path, by_filter, filter)
+        numbered = by_filter[chosen]
+        for name in metrics:
+            having.setdefault(name, []).append(task)
+            rows.aliases[f"{name},{chosen}"] = name
+            rows.applies.setdefault(name, []).extend(range(len(rows), len(rows) + len(numbered)))
+        rows.files[len(rows)] = file.path
+        rows.add_records(numbered)
+        scores[task] = [{n: r.get(n) for n in ("doc_id", *metrics)} for _, r in numbered]
+    if filter is not None and filter not in offered:
+        raise ValueError(f"{path} has no filter {filter!r}; it has {listing(sorted(offered))}")
+    if filter is not None and (others := [task for task in used if used[task] != filter]):
+        rows.warnings.append(f"{listing(others, 5)} had only one filter, used in place of yours.")
+    rows.filter = filter or ", ".join(sorted(set(used.values()) - {"1"})) or None
+    rows.metrics = [name for name in having if name in rows.columns]
+    for name in rows.metrics:
+        if without := [task for task in tasks if task not in having[name]]:
+            rows.note(
+                [name],
+                f"The tasks in {path} have different metrics. Those without {name!r} are not "
+                f"scored: {listing(without, 5)}.",
+            )
+        else:
+            del rows.applies[name]
+    for summary in _summaries(tasks, rows):
+        _take_directions(summary, rows, list(tasks))
+        _check_figures(summary, rows, scores, used)
+    logged = (r["perplexity"] for task in having.get("perplexity", []) for r in scores[task])
+    if "perplexity" in having and all(map(_at_most_zero, logged)):
+        rows.directions["perplexity"] = "higher"
+        rows.note(
+            ["perplexity"],
+            "lm-eval logs 'perplexity' per document as a log-likelihood, so higher is better "
+            "and its mean is not the perplexity that the harness reports.",
+        )
+    return rows
+
+
+def _at_most_zero(value: Any) -> bool:
+    return isinstance(value, int | float) and value <= 0
+
+
+def _tasks(source: Source) -> dict[str, Source]:
+    if source.fields:
+        raise ValueError(
+            f"{source.path} is lm-eval's summary, which has no score per item. Run it with "
+            "--log_samples, and give the samples_*.jsonl file or its folder"
+        )
+    tasks: dict[str, Source] = {}
+    for file in source.files(*_FILES) or [source]:
+        match = _FILE_NAME.fullmatch(Path(file.path).name)
+        task = match[1] if match else ""
+        if tasks.setdefault(task, file) is not file:
+            raise source.two_runs(task, tasks[task].path, file.path)
+    return tasks
+
+
+def _samples(file: Source, task: str, prefix: str) -> tuple[dict[str, Numbered], list[str]]:
+    """A task's records under each filter, and its metrics."""
+    by_filter: dict[str, Numbered] = {}
+    metrics: dict[str, None] = {}
+    seen: Counter[str] = Counter()
+    for line, sample in file.records():
+        if sample.get("doc_id") is None:
+            raise ValueError(f"{file.path}, line {line}: no doc_id; remove the line or run again")
+        doc = label(sample["doc_id"])
+        values = {name: value for name, value in sample.items() if name not in _NOT_METRICS}
+        metrics.update(dict.fromkeys(sample.get("metrics") or values))
+        record = {"doc_id": prefix + doc, "task": task, "doc_hash": _hash(sample)}
+        record |= {"doc": sample.get("doc"), **values}
+        # Older files repeat each document once per filter without naming the filter.
+        seen[doc] += 1
+        by_filter.setdefault(sample.get("filter", str(seen[doc])), []).append((line, record))
+    if not by_filter:
+        raise ValueError(f"{file.path} holds no samples; remove it or run the task again")
+    return by_filter, list(metrics)
+
+
+def _hash(sample: Record) -> str | None:
+    """The harness's doc_hash; worked out its way for old files and documents with images."""
+    doc = sample.get("doc")
+    if sample.get("doc_hash") and not _has_image(str(doc)):
+        return str(sample["doc_hash"])
+    text = _ADDRESS.sub(">", json.dumps(doc, indent=2, ensure_ascii=False))
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest() if doc else None
+
+
+def _has_image(text: str) -> bool:
+    return bool(_ADDRESS.search(text) or _IMAGE_HASH.search(text))
+
+
+def _choose_filter(file: str, by_filter: dict[str, Numbered], filter: str | None) -> str:
+    if len(by_filter) == 1:
+        return next(iter(by_filter))
+    if filter is not None and filter in by_filter:
+        return filter
+    line, _ = list(by_filter.values())[1][0]
+    raise ValueError(
+        f"{file}, line {line}: each document is scored under several filters "
+        f"({listing(by_filter)}); choose one with {option('filter')}"
+    )
+
+
+def _summaries(tasks: dict[str, Source], rows: Rows) -> list[Record]:
+    """The results_*.json written beside these samples, at the same moment."""
+    paths = set()
+    for file in tasks.values():
+        if match := _FILE_NAME.fullmatch(Path(file.path).name):
+            paths.add(Path(file.path).with_name(f"results{match[2] or ''}.json"))
+    summaries = []
+    for path in sorted(filter(Path.is_file, paths)):
+        try:
+            summaries.append(Source(str(path)).fields)
+        except ValueError as error:
+            rows.warnings.append(f"The directions that lm-eval declares were not read: {error}.")
+    return summaries
+
+
+def _take_directions(summary: Record, rows: Rows, tasks: list[str]) -> None:
+    directions: dict[str, set[Direction]] = {}
+    for task in tasks:
+        listed = (summary.get("configs") or {}).get(task, {}).get("metric_list") or []
+        declared = {str(each.get("metric")): each.get("higher_is_better") for each in listed}
+        declared |= (summary.get("higher_is_better") or {}).get(task) or {}
+        for name, higher in declared.items():
+            if isinstance(higher, bool):
+                directions.setdefault(name, set()).add("higher" if higher else "lower")
+    for name, said in directions.items():
+        if len(said) == 1:
+            rows.directions[name] = said.pop()
+        else:
+            rows.note([name], f"The tasks in {rows.path} disagree on which way {name!r} is better.")
+
+
+def _check_figures(
+    summary: Record, rows: Rows, scores: dict[str, list[Record]], used: dict[str, str]
+) -> None:
+    """Check what the summary reports for each task and group, under the filters ``used``."""
+
+    def members(group: str) -> list[str]:
+        below = (summary.get("group_subtasks") or {}).get(group)
+        return [task for part in below for task in members(part)] if below else [group]
+
+    for group, figures in (summary.get("results") or {}).items():
+        tasks = members(group)
+        if not set(tasks) <= used.keys():
+            continue
+        why = ""
+        if len(tasks) > 1:
+            why = f"It combines tasks; {option('average_over', 'task')} weighs them alike."
+        for name in rows.metrics or []:
+            records = (record for task in tasks for record in scores[task])
+            figure = figures.get(f"{name},{used[tasks[0]]}")
+            check_reported(rows, name, figure, records, of=f"{rows.path} ({group})", why=why)

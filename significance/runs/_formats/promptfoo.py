@@ -1,0 +1,203 @@
+"""Results that promptfoo writes with ``--output results.json`` or ``.jsonl``."""
+
+import hashlib
+import json
+from collections import Counter
+from typing import Any
+
+from ..._words import counted, option, quoted
+from .._cells import label
+from .._rows import Rows
+from .._source import Record, Source
+from .reported import check_reported
+
+_ERROR_REASON = "2"
+_REDACTED = "[REDACTED]"
+_EXPENSES = ("cost", "latencyMs", "total_tokens")
+
+
+def recognise(source: Source) -> bool:
+    first = next(iter(_results_in(source.fields)), source.first)
+    return (
+        isinstance(first, dict)
+        and "success" in first
+        and isinstance(first.get("prompt"), dict)
+        and bool({"vars", "testCase", "testIdx"} & first.keys())
+    )
+
+
+def _results_in(document: Any) -> list[Any]:
+    for _ in range(2):
+        if isinstance(document, dict):
+            document = document.get("results")
+    return document if isinstance(document, list) else []
+
+
+def read(source: Source) -> Rows:
+    path = source.path
+    results = _results_in(source.fields) or [result for _, result in source.records()]
+    items, systems = _item_names(results), _system_names(results)
+    # Each repeat of a test gets a new testIdx, so only its content shows that it is a repeat.
+    repeats: Counter[tuple[str, str]] = Counter()
+    records = []
+    by_system: dict[str, list[tuple[Record, Record]]] = {}
+    for result, item, system in zip(results, items, systems, strict=True):
+        repeats[system, item] += 1
+        record = {
+            "test": item,
+            "testIdx": result.get("testIdx"),
+            "system": system,
+            "repeat": repeats[system, item],
+            "vars": _variables(result),
+            "metadata": (result.get("testCase") or {}).get("metadata") or {},
+            **_measures(result),
+        }
+        records.append(record)
+        by_system.setdefault(system, []).append((result, record))
+    rows = Rows(path, "promptfoo", unit="result", id="test", metrics=["success"])
+    # Results are stored as they finish; a sequential test needs an order blind to the outcome.
+    rows.add_records(sorted(enumerate(records, 1), key=lambda pair: pair[1]["testIdx"] or 0))
+    if max(repeats.values()) > 1 and source.id != "testIdx":
+        if not any(result.get("provider") or "promptIdx" in result for result in results):
+            raise ValueError(
+                f"{path} repeats its tests but names no provider, so repeats cannot be told from "
+                "different systems. Write it again with a current promptfoo"
+            )
+        if source.id is None:
+            _check_redacted(path, records, repeats)
+        rows.warnings.append("Identical promptfoo tests count as repeats of one item.")
+    for system, pairs in by_system.items():
+        _explain(source, rows, system, pairs)
+    return rows
+
+
+def _measures(result: Record) -> Record:
+    response = result.get("response") or {}
+    found = {name: result.get(name) for name in ("success", "score", "namedScores", *_EXPENSES)}
+    found["total_tokens"] = (response.get("tokenUsage") or {}).get("total")
+    if _errored(result):
+        return dict.fromkeys(found)
+    if response.get("cached"):
+        # Some providers keep the latency of the first call with the cached response.
+        found |= dict.fromkeys(_EXPENSES) | {"latencyMs": response.get("latencyMs")}
+    checks = _checks(result.get("gradingResult") or {})
+    if unjudged := [check for check in checks if _grader_failed(check)]:
+        spoiled = {(check.get("assertion") or {}).get("metric") for check in unjudged}
+        named = (found["namedScores"] or {}).items()
+        found |= {"score": None, "namedScores": {k: v for k, v in named if k not in spoiled}}
+        # The test has failed all the same if another assertion did, and all must pass.
+        lenient = (result.get("testCase") or {}).get("threshold") is not None
+        failed = any(not check.get("pass") and not _grader_failed(check) for check in checks)
+        if not found["success"] and (lenient or not failed):
+            found["success"] = None
+    return found
+
+
+def _checks(grading: Record) -> list[Record]:
+    """The single assertions in a grading, which may be nested in sets."""
+    parts = [] if _grader_failed(grading) else grading.get("componentResults") or []
+    return [check for part in parts if part for check in _checks(part)] or [grading]
+
+
+def _grader_failed(check: Record) -> bool:
+    return bool((check.get("metadata") or {}).get("graderError"))
+
+
+def _check_redacted(path: str, records: list[Record], repeats: Counter[tuple[str, str]]) -> None:
+    """Refuse to take tests for repeats where only what promptfoo hid could tell them apart."""
+    hidden, legible = set(), set()
+    for record in records:
+        count = repeats[record["system"], record["test"]]
+        if _REDACTED in str(record["vars"]):
+            hidden.add(count)
+        if any(_REDACTED not in str(value) for value in record["vars"].values()):
+            legible.add(count)
+    alike = len({record["test"] for record in records}) == 1
+    if max(hidden, default=0) > (1 if alike else min(legible, default=1)):
+        raise ValueError(
+            f"{path}: promptfoo saved variables as {_REDACTED}, so different tests look like "
+            f"repeats of one. Pair them by position with {option('id', 'testIdx')}, or give each "
+            f"test a description. If they are repeats, say so with {option('id', 'test')}"
+        )
+
+
+def _explain(source: Source, rows: Rows, system: str, pairs: list[tuple[Record, Record]]) -> None:
+    """Note where one system's columns are not what promptfoo showed."""
+    results, records = zip(*pairs, strict=True)
+    where = f"{rows.path} ({system})"
+    if cached := sum(bool((result.get("response") or {}).get("cached")) for result in results):
+        text = (
+            f"{counted(cached, 'result')} in {where} came from promptfoo's cache, so their cost, "
+            "tokens and time are not this run's. Run it with --no-cache."
+        )
+        rows.note(_EXPENSES, text, system)
+    why = ""
+    if errors := [result for result, record in pairs if record["success"] is None]:
+        why = f"A provider's or a grader's error gives no score: {quoted(errors[0].get('error'))}."
+    passed, total = sum(bool(result["success"]) for result in results), len(results)
+    summary = source.fields.get("results")
+    prompts = summary.get("prompts") or [] if isinstance(summary, dict) else []
+    if (index := results[0].get("promptIdx")) in range(len(prompts)):
+        counts = prompts[index].get("metrics") or {}
+        if tests := sum(counts.get(f"test{kind}Count", 0) for kind in ("Pass", "Fail", "Error")):
+            passed, total = counts.get("testPassCount", 0), tests
+    check_reported(rows, "success", passed / total, records, system=system, of=where, why=why)
+
+
+def _errored(result: Record) -> bool:
+    # A failed assertion sets "error" too. Before failureReason, only grading told them apart.
+    if "failureReason" in result:
+        return label(result["failureReason"]) == _ERROR_REASON
+    output = (result.get("response") or {}).get("output")
+    return bool(result.get("error")) and not result.get("gradingResult") and not output
+
+
+def _variables(result: Record) -> Record:
+    variables = (result.get("testCase") or {}).get("vars") or result.get("vars") or {}
+    # promptfoo adds variables of its own, which change from one call to the next.
+    return {k: v for k, v in variables.items() if not k.startswith("_") and k != "sessionId"}
+
+
+def _item_names(results: list[Record]) -> list[str]:
+    """Name a test by what it asks, so that runs pair even when tests were added or moved."""
+    tests = []
+    for result in results:
+        case, variables = result.get("testCase") or {}, _variables(result)
+        name = ", ".join(f"{key}={value}" for key, value in sorted(variables.items()))
+        name = ": ".join(str(part) for part in (case.get("description"), name) if part)
+        checks = _digest(case["assert"]) if case.get("assert") else ""
+        tests.append((_shortened(name) or checks or f"test {result['testIdx']}", checks))
+    variants = Counter(name for name, _ in set(tests))
+    return [name if variants[name] == 1 else f"{name} {checks}" for name, checks in tests]
+
+
+def _system_names(results: list[Record]) -> list[str]:
+    """A system is a provider with a prompt; name it by whichever of them differs."""
+    columns = []
+    for result in results:
+        provider, prompt = result.get("provider") or {}, result["prompt"]
+        if isinstance(provider, dict):
+            provider = provider.get("label") or provider.get("id") or ""
+        title = prompt.get("label") or prompt.get("display") or ""
+        columns.append((provider, " ".join(title.split()), result.get("promptIdx")))
+    distinct = set(columns)
+    providers, prompts, _ = map(set, zip(*distinct, strict=True))
+    names = {}
+    for provider, prompt, index in distinct:
+        if len(prompts) == 1:
+            name = provider or _shortened(prompt)
+        elif len(providers) == 1:
+            name = _shortened(prompt)
+        else:
+            name = " / ".join(filter(None, [provider, _shortened(prompt)]))
+        names[provider, prompt, index] = name
+    shared = Counter(names.values())
+    return [names[c] if shared[names[c]] == 1 else f"{names[c]} #{c[2]}" for c in columns]
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:48]}... {_digest(text)}"
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:10]
