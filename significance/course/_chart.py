@@ -6,6 +6,7 @@ Positions are numbers, or names for a category axis.
 import base64
 import html
 import io
+import json
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -33,7 +34,6 @@ Layout = dict[str, Any]
 _RULE_DASHES = [[5, 3], [1, 2], [7, 2, 1, 2]]
 _SHAPES = "osD^vPo"
 _WIDTH_INCHES = 6.0
-_WIDTH_PIXELS = 640
 
 
 @dataclass(frozen=True)
@@ -165,9 +165,20 @@ class Chart:
         )
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        still = picture(self._layout, self._alt, self._height)
-        page = still["text/html"] + self._clipping_note(self._alt)
-        return {"text/plain": repr(self), **still, "text/html": page}
+        """A picture, in HTML for its alt text. The book redraws it from the data, to fit."""
+        png, plot = self._picture()
+        page = f'<div class="sig-figure">{plot}{drawing_data([self], [])}</div>'
+        notes = self._clipping_note(self._alt)
+        return {"text/plain": repr(self), "image/png": png, "text/html": page + notes}
+
+    def _picture(self) -> tuple[str, str]:
+        """The PNG in base 64, and the HTML that shows it."""
+        png = base64.b64encode(_draw(self._layout, self._height)).decode("ascii")
+        return png, (
+            f'<div class="sig-plot" style="--sig-inches: {self._height}"><img class="sig-picture" '
+            f'src="data:image/png;base64,{png}" alt="{html.escape(self._alt)}" width="640" '
+            'style="max-width: 100%; height: auto"></div>'
+        )
 
     def _clipping_note(self, name: str) -> str:
         """An HTML comment if any mark lies outside the axes. The course's tests allow none."""
@@ -217,7 +228,11 @@ def _category_axis(series: list[Layout], axis: str) -> Layout:
         each["width"] = width
     limits = [-0.6, len(names) - 0.4]
     ticks = list(range(len(names)))
-    return {"limits": limits if axis == "x" else limits[::-1], "ticks": ticks, "names": names}
+    return {
+        "limits": limits if axis == "x" else limits[::-1],
+        "ticks": ticks,
+        "names": [*map(str, names)],
+    }
 
 
 def _number_axis(
@@ -275,14 +290,30 @@ def _log_ticks(low: float, high: float) -> list[float]:
     return [tick for tick in ticks if low <= tick <= high]
 
 
-def picture(layout: dict[str, Any], alt: str, height: float) -> dict[str, str]:
-    """The picture as an image, and as HTML because only HTML carries alt text everywhere."""
-    png = base64.b64encode(_draw(layout, height)).decode("ascii")
-    tag = (
-        f'<img class="sig-picture" src="data:image/png;base64,{png}" alt="{html.escape(alt)}" '
-        f'width="{_WIDTH_PIXELS}" style="max-width: 100%; height: auto">'
-    )
-    return {"image/png": png, "text/html": tag}
+def drawing_data(charts: list[Chart], sliders: list[Layout]) -> str:
+    """What explorer.js draws from, a chart to a frame. Axes and series that recur stand once."""
+    parts: dict[str, int] = {}
+    frames = []
+    for chart in charts:
+        axes = [chart._layout["x"], chart._layout["y"]]
+        # Tiny values are zero to the eye, except on a log axis.
+        decimals = 300 if any(axis.get("log") for axis in axes) else 7
+        own = [json.dumps(_rounded(part, decimals)) for part in axes + chart._layout["series"]]
+        frames.append([chart._alt, *(parts.setdefault(part, len(parts)) for part in own)])
+    data = {"sliders": sliders, "frames": frames, "parts": [json.loads(part) for part in parts]}
+    text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    return f'<script type="application/json">{text}</script>'
+
+
+def _rounded(value: Any, decimals: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(each, decimals) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_rounded(each, decimals) for each in value]
+    if isinstance(value, float):
+        short = round(float(f"{value:.4g}"), decimals)
+        return int(short) if short.is_integer() else short
+    return value
 
 
 def _draw(layout: dict[str, Any], height: float) -> bytes:

@@ -1,13 +1,11 @@
 """Figures with sliders. Python computes every frame in advance; a small script only draws."""
 
 import html
-import json
 from collections.abc import Callable, Iterable
 from itertools import product
 from pathlib import Path
-from typing import Any
 
-from ._chart import Chart, picture
+from ._chart import Chart, drawing_data
 
 
 class Slider:
@@ -52,22 +50,26 @@ class Explorer:
         return self._first._alt
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        first = self._first
-        still = picture(first._layout, first._alt, first._height)
+        png, plot = self._first._picture()
         charts = self._charts()
         notes = "".join(chart._clipping_note(name) for name, chart in charts)
-        stored = self._stored([chart for _, chart in charts])
-        frames = json.dumps(stored, separators=(",", ":"), allow_nan=False)
-        frames = frames.replace("<", "\\u003c")
+        sliders = [
+            {
+                "label": slider._label,
+                "names": [format(value, slider._form) for value in slider._values],
+                "start": slider._values.index(slider._start),
+            }
+            for slider in self._sliders.values()
+        ]
         markup = (
-            '<div class="sig-explorer tex2jax_ignore mathjax_ignore">'
-            f'<div class="sig-plot">{still["text/html"]}</div>'
-            f'<p class="sig-readout">{html.escape(first._alt)}</p>'
+            f'<div class="sig-explorer tex2jax_ignore mathjax_ignore">{plot}'
+            f'<p class="sig-readout">{html.escape(self._first._alt)}</p>'
             '<p class="sig-still"><em>This is a still picture. For the sliders, run this cell or '
             "open the book with scripts on.</em></p>"
-            f'<script type="application/json">{frames}</script></div>{notes}{asset("explorer")}'
+            f"{drawing_data([chart for _, chart in charts], sliders)}</div>"
+            f"{notes}{asset('explorer')}"
         )
-        return {**still, "text/plain": repr(self), "text/html": markup}
+        return {"text/plain": repr(self), "image/png": png, "text/html": markup}
 
     def _charts(self) -> list[tuple[str, Chart]]:
         """Every frame with its sliders' positions in words, last slider fastest."""
@@ -80,44 +82,9 @@ class Explorer:
             charts.append((name, self._frame(**dict(zip(self._sliders, values, strict=True)))))
         return charts
 
-    def _stored(self, charts: list[Chart]) -> dict[str, Any]:
-        """What the script needs. Axes and series that recur are stored once."""
-        parts: dict[str, int] = {}
-
-        def stored(part: dict[str, Any], decimals: int) -> int:
-            return parts.setdefault(json.dumps(_rounded(part, decimals)), len(parts))
-
-        frames = []
-        for chart in charts:
-            layout = chart._layout
-            axes = [layout["x"], layout["y"]]
-            # Tiny values are zero to the eye, except on a log axis.
-            decimals = 300 if any(axis.get("log") for axis in axes) else 7
-            frames.append([chart._alt, *(stored(p, decimals) for p in axes + layout["series"])])
-        sliders = [
-            {
-                "label": slider._label,
-                "names": [format(value, slider._form) for value in slider._values],
-                "start": slider._values.index(slider._start),
-            }
-            for slider in self._sliders.values()
-        ]
-        return {"sliders": sliders, "frames": frames, "parts": [json.loads(p) for p in parts]}
-
 
 def asset(name: str) -> str:
     """A component's style and script, inline so that each output works by itself."""
     folder = Path(__file__).parent / "web"
     style, script = ((folder / f"{name}.{kind}").read_text("utf-8") for kind in ("css", "js"))
     return f"<style>{style}</style><script>{script}</script>"
-
-
-def _rounded(value: Any, decimals: int) -> Any:
-    if isinstance(value, dict):
-        return {key: _rounded(each, decimals) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_rounded(each, decimals) for each in value]
-    if isinstance(value, float):
-        short = round(float(f"{value:.4g}"), decimals)
-        return int(short) if short.is_integer() else short
-    return value

@@ -23,6 +23,14 @@ def test_an_explorer_holds_every_frame_and_a_still_picture():
     assert base64.b64decode(bundle["image/png"]).startswith(b"\x89PNG")
 
 
+def test_a_chart_carries_what_the_book_redraws_it_from():
+    page = frame(3, 5)._repr_mimebundle_()["text/html"]
+    data = json.loads(re.search(r'json">(.*?)</script>', page)[1])
+    [[sentence, *_, series, _]] = data["frames"]
+    assert (sentence, data["parts"][series]["y"]) == ("<b>3 and 5", [0, 3])
+    assert "<b>" not in page and "<script>" not in page
+
+
 def clipping_notes(figure):
     return re.findall("<!-- clipped: (.*?) -->", figure._repr_mimebundle_()["text/html"])
 

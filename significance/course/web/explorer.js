@@ -1,7 +1,8 @@
 // Draws the frames that Python computed. No statistics happen here.
-document.querySelectorAll(".sig-explorer:not([data-live])").forEach((root) => {
+// In a notebook a figure without sliders stays a picture. The book asks for those as well.
+document.querySelectorAll(document.currentScript?.dataset.draw ?? ".sig-explorer").forEach((root) => {
   const source = root.querySelector("script");
-  if (!source) return;
+  if (!source || root.dataset.live) return;
   root.dataset.live = "true";
   const { sliders, frames, parts } = JSON.parse(source.textContent);
   const plot = root.querySelector(".sig-plot");
@@ -82,7 +83,8 @@ document.querySelectorAll(".sig-explorer:not([data-live])").forEach((root) => {
     const named = (axis) => !("log" in axis);
     const yNames = yAxis.names.map((name) => wrap(name, width / 3));
     const rows = named(yAxis) ? yNames.length * (LINE * mostLines(yNames) + 6) : 0;
-    const top = 10, bottom = top + Math.max(190, width / 3, rows);
+    const inches = getComputedStyle(plot).getPropertyValue("--sig-inches");
+    const top = 10, bottom = top + Math.max(100, 80 * inches - 55, rows);
     const yLabel = wrap(yAxis.label, bottom + 20);
     const left = Math.max(0, ...yNames.flat().map(measure)) + LINE * yLabel.length + 16;
     const right = width - Math.max(8, named(xAxis) ? 0 : measure(xAxis.names.at(-1)) / 2);
@@ -134,7 +136,7 @@ document.querySelectorAll(".sig-explorer:not([data-live])").forEach((root) => {
     }
     const [sentence, ...stored] = frames[index];
     const [xAxis, yAxis, ...allSeries] = stored.map((part) => parts[part]);
-    if (readout.textContent !== sentence) readout.textContent = sentence;
+    if (readout && readout.textContent !== sentence) readout.textContent = sentence;
     ruler.font = `13px ${getComputedStyle(plot).fontFamily}`;
     plot.replaceChildren();
     drawLegend(allSeries);
@@ -163,8 +165,8 @@ document.querySelectorAll(".sig-explorer:not([data-live])").forEach((root) => {
       draw();
     });
   }
-  readout.setAttribute("aria-live", "polite");
-  root.querySelector(".sig-still").remove();
+  readout?.setAttribute("aria-live", "polite");
+  root.querySelector(".sig-still")?.remove();
   draw();
   let drawnWidth = plot.clientWidth;
   new ResizeObserver(() => {
