@@ -55,7 +55,7 @@ def test_an_unclear_direction_is_stated_and_said_aloud(judge):
 def test_direction_comes_from_the_user_then_the_log_then_the_name(make_run):
     old, new = make_run("old", score=[0] * 20), make_run("new", score=[1] * 20)
     assert compare(old, new).verdict == "better"
-    old._rows.lower_is_better["score"] = True
+    old._data.rows.directions["score"] = "lower"
     assert compare(old, new).verdict == "worse"
     assert compare(old, new, lower_is_better=False).verdict == "better"
     assert compare(old, new, plan=Plan(items=20)).decision == "fail"
@@ -64,7 +64,7 @@ def test_direction_comes_from_the_user_then_the_log_then_the_name(make_run):
     )
     stated = compare(old, new, plan=Plan(items=20, direction="higher"))
     assert stated.decision == "pass" and "the log suggests lower" in stated.warnings[0]
-    new._rows.lower_is_better["score"] = False
+    new._data.rows.directions["score"] = "higher"
     assert compare(old, new, plan=Plan(items=20)).decision == "undecided"
 
 

@@ -55,8 +55,8 @@ def excel(path, notes=False):
 def test_packed_tables_are_read_within_the_limit(tmp_path, monkeypatch, save):
     save(file := tmp_path / "run")
     run = load_run(file)
-    assert (by_id(run), run._warnings) == (EXPECTED, [])
-    assert run._rows.sha256 == hashlib.sha256(file.read_bytes()).hexdigest()
+    assert (by_id(run), run._data.warnings()) == (EXPECTED, [])
+    assert run._data.rows.sha256 == hashlib.sha256(file.read_bytes()).hexdigest()
     monkeypatch.setattr(_source, "MAX_FILE_BYTES", 10)
     with pytest.raises(ValueError, match="unpacks to more than the limit"):
         load_run(file)
@@ -82,7 +82,7 @@ def test_the_sheet_that_was_chosen_is_named(tmp_path):
     excel(tmp_path / "run.xlsx", notes=True)
     run = load_run(tmp_path / "run.xlsx")
     assert by_id(run) == EXPECTED
-    assert "'Results'" in run._warnings[0] and "not 'Sheet'" in run._warnings[0]
+    assert "'Results'" in run._data.warnings()[0] and "not 'Sheet'" in run._data.warnings()[0]
 
 
 ROLLOUTS = {"a": [1, 0], "b": [1, 1], "c": [0, 0]}
@@ -117,7 +117,7 @@ def test_several_lists(tmp_path):
     a, b = {"id": "a", "score": 1}, {"id": "b", "score": 0}
     file = write(tmp_path / "run.json", {"questions": [{"id": "a", "level": 3}], "marks": [a, b]})
     assert by_id(load_run(file)) == {"a": 1, "b": 0}
-    assert "not 'questions'" in load_run(file)._warnings[0]
+    assert "not 'questions'" in load_run(file)._data.warnings()[0]
     assert load_run(write(file, {"law": [a], "sums": [b]})).labels("list") == ["law", "sums"]
     write(file, {"old": [a, b], "new": [a, b | {"score": 1}]})
     assert load_run(file, system="new").mean == 1
@@ -140,7 +140,7 @@ def test_a_folder_of_json_files(tmp_path, files):
     run = load_run(tmp_path)
     assert by_id(run) == {"a": 1, "b": 0}
     last.write_text(last.read_text(encoding="utf-8") + " ", encoding="utf-8")
-    assert load_run(tmp_path)._rows.sha256 != run._rows.sha256
+    assert load_run(tmp_path)._data.rows.sha256 != run._data.rows.sha256
 
 
 def test_a_folder_without_results_is_refused(tmp_path):

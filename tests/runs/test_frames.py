@@ -27,7 +27,7 @@ def test_a_frame_reads_as_its_file_does(frame, read):
         assert (ours.name, ours.ids) == (system, theirs.ids)
         assert ours.labels("topic") == theirs.labels("topic")
         np.testing.assert_equal(ours.scores, theirs.scores)
-        np.testing.assert_equal(ours._metric("cost").scores, theirs._metric("cost").scores)
+        np.testing.assert_equal(ours._data.metric("cost").means, theirs._data.metric("cost").means)
 
 
 @either_library

@@ -62,7 +62,7 @@ ORDINARY = [
 @pytest.mark.parametrize(("content", "score"), ORDINARY, ids=range(len(ORDINARY)))
 def test_ordinary_tables_draw_no_warning(read, content, score):
     run = read(content)
-    assert (run.score, run._warnings) == (score, [])
+    assert (run.score, run._data.warnings()) == (score, [])
 
 
 DOUBTFUL = [
@@ -99,7 +99,7 @@ DOUBTFUL = [
 
 @pytest.mark.parametrize(("content", "said"), DOUBTFUL, ids=range(len(DOUBTFUL)))
 def test_a_doubt_is_said(read, content, said):
-    [warning] = read(content)._warnings
+    [warning] = read(content)._data.warnings()
     assert re.search(said, warning)
 
 
@@ -126,7 +126,7 @@ def test_what_would_be_misread_is_refused(read, content, message):
 
 
 def test_each_of_several_codes_is_named(read):
-    first, second = read(table(score=[-1, -2, *MARKS[2:]]))._warnings
+    first, second = read(table(score=[-1, -2, *MARKS[2:]]))._data.warnings()
     assert "is -2" in first and "is -1" in second
 
 
@@ -138,8 +138,8 @@ def test_a_range_vouches_for_its_scores():
 
 
 def test_naming_the_column_settles_the_doubt(read):
-    assert not read(table(success=True, accuracy=PASSES), score="success")._warnings
-    assert not read(",score\n0,1\n1,0\n", id="column 1")._warnings
+    assert not read(table(success=True, accuracy=PASSES), score="success")._data.warnings()
+    assert not read(",score\n0,1\n1,0\n", id="column 1")._data.warnings()
 
 
 def test_stray_quotes_between_tabs_swallow_no_rows(read):
@@ -148,20 +148,24 @@ def test_stray_quotes_between_tabs_swallow_no_rows(read):
 
 def test_a_further_metric_has_its_own_doubts(read):
     run = read(table(score=PASSES, latency=last(TIMES, -1)))
-    assert not run._warnings and "'latency' is -1" in run._metric("latency")._warnings[0]
+    assert (
+        not run._data.warnings() and "'latency' is -1" in run._data.metric("latency").warnings()[0]
+    )
 
 
 @pytest.mark.parametrize("codes", [[-1, "timeout"], ("-1.0", " TimeOut"), {-1.0, "TIMEOUT"}])
 def test_declared_codes_are_missing_in_every_metric(read, codes):
     run = read("item,score,cost\na,-1,2\nb,Timeout,-1.00\nc,8,4\n", missing_values=codes)
     np.testing.assert_equal(run.scores, [np.nan, np.nan, 8])
-    np.testing.assert_equal(run._metric("cost").scores, [2, np.nan, 4])
-    assert not run._warnings
+    np.testing.assert_equal(run._data.metric("cost").means, [2, np.nan, 4])
+    assert not run._data.warnings()
 
 
 def test_a_verdict_in_words_is_better_high_whatever_its_column_is_called(read):
-    assert read(table(toxicity=["pass", "fail"] * 6))._rows.lower_is_better == {"toxicity": False}
-    assert read(table(failed=[True, False] * 6))._rows.lower_is_better == {}
+    assert read(table(toxicity=["pass", "fail"] * 6))._data.rows.directions == {
+        "toxicity": "higher"
+    }
+    assert read(table(failed=[True, False] * 6))._data.rows.directions == {}
 
 
 def two_files(tmp_path, content, names):
@@ -178,7 +182,7 @@ def test_names_for_files_do_not_filter_rows(tmp_path, column):
 
 def test_names_for_files_still_choose_among_their_systems(tmp_path):
     old, new = two_files(tmp_path, "item,arm,score\na,A,0\na,B,1\n", ("A", "B"))
-    assert (old.mean, new.mean) == (0, 1)
+    assert (*old.means, *new.means) == (0, 1)
 
 
 @pytest.mark.parametrize(
@@ -192,7 +196,7 @@ def test_two_names_never_select_the_same_cells(read, content, names):
 
 def test_a_second_column_of_systems_is_named(read):
     run = read("item,left,right,score\na,x,y,1\na,y,x,0\n", system="x")
-    assert "by 'left', but their names are also in 'right'" in run._warnings[0]
+    assert "by 'left', but their names are also in 'right'" in run._data.warnings()[0]
 
 
 def test_a_column_that_mostly_timed_out_is_still_the_system_of_its_name(tmp_path):

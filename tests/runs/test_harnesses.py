@@ -169,7 +169,7 @@ def test_promptfoo_tells_failures_from_errors(tmp_path, absent):
         load_run(file)
     run = load_run(file, system="Terse")
     np.testing.assert_array_equal(run.scores, [1, 0, np.nan])
-    assert run._metric("latency_ms").mean == 20
+    assert np.nanmean(run._data.metric("latency_ms").means) == 20
 
 
 def test_promptfoo_repeats_are_not_items(tmp_path):
@@ -246,15 +246,15 @@ def test_lm_eval_declares_a_direction_beside_the_samples(tmp_path):
     file = lm_eval(tmp_path, "bias", {"none": [1, 0]})
     summary(tmp_path, higher_is_better={"bias": {"acc": False}})
     for path in (file, tmp_path):
-        assert load_run(path)._rows.lower_is_better == {"acc": True}
+        assert load_run(path)._data.rows.directions == {"acc": "lower"}
 
 
 def test_logged_perplexity_is_a_log_likelihood_whatever_is_declared(tmp_path):
     rename_metric(lm_eval(tmp_path, "words", {"none": [-1.5, -2]}), "perplexity")
     summary(tmp_path, higher_is_better={"words": {"perplexity": False}})
     run = load_run(tmp_path)
-    assert run._rows.lower_is_better == {"perplexity": False}
-    assert "log-likelihood" in run._warnings[0]
+    assert run._data.rows.directions == {"perplexity": "higher"}
+    assert "log-likelihood" in run._data.warnings()[0]
 
 
 @pytest.mark.parametrize(("figure", "warned"), [(0.25, False), (25, False), (0.5, True)])
@@ -263,7 +263,7 @@ def test_a_group_of_tasks_is_held_against_the_reported_figure(tmp_path, figure, 
     lm_eval(tmp_path, "b", {"none": [1]})
     results = {"both": {"acc,none": figure}, "a": {"acc,none": 0}, "b": {"acc,none": 1}}
     summary(tmp_path, results=results, group_subtasks={"both": ["a", "b"], "a": []})
-    said = load_run(tmp_path)._warnings
+    said = load_run(tmp_path)._data.warnings()
     assert len(said) == warned
     assert all("reported 0.5" in text and "average_over='task'" in text for text in said)
 
@@ -296,7 +296,7 @@ def test_inspect_declares_a_cluster(tmp_path, key, column):
     for sample in log["samples"]:
         sample["metadata"] = {key: "p"}
     run = load_run(write(tmp_path / "a.json", log))
-    assert (run._rows.cluster, run.labels(column)) == (column, ["p", "p"])
+    assert (run._data.rows.cluster, run.labels(column)) == (column, ["p", "p"])
 
 
 def test_only_the_chosen_scorer_is_held_against_inspects_figure(tmp_path):
@@ -309,15 +309,15 @@ def test_only_the_chosen_scorer_is_held_against_inspects_figure(tmp_path):
         ]
     }
     file = write(tmp_path / "a.json", log)
-    assert load_run(file, score="a")._warnings == []
-    assert "Inspect reported 0.8 for 'match.b'" in load_run(file, score="b")._warnings[0]
+    assert load_run(file, score="a")._data.warnings() == []
+    assert "Inspect reported 0.8 for 'match.b'" in load_run(file, score="b")._data.warnings()[0]
 
 
 def test_a_plan_that_numbers_named_samples_adds_no_items(tmp_path):
     file = write(tmp_path / "a.json", inspect_log({"a": ["C"], "b": ["I"]}, planned=[1, 2]))
-    assert (load_run(file).ids, load_run(file)._warnings) == (("a", "b"), [])
+    assert (load_run(file).ids, load_run(file)._data.warnings()) == (("a", "b"), [])
     write(file, inspect_log({"a": ["C"]}, planned=[1, 2]))
-    assert "only 1 of the 2" in load_run(file)._warnings[0]
+    assert "only 1 of the 2" in load_run(file)._data.warnings()[0]
 
 
 def call(tokens, **more):
@@ -346,8 +346,8 @@ def test_a_cached_inspect_sample_has_no_time(tmp_path):
     file = write(tmp_path / "a.json", log)
     run = load_run(file, score="total_time")
     np.testing.assert_array_equal(run.scores, [3, np.nan])
-    assert "cache" in run._warnings[0]
-    assert load_run(file)._warnings == []
+    assert "cache" in run._data.warnings()[0]
+    assert load_run(file)._data.warnings() == []
 
 
 def test_a_folder_of_inspect_logs(tmp_path):
@@ -388,7 +388,9 @@ def test_a_promptfoo_graders_error_is_not_the_systems_failure(tmp_path):
     results = [graded(0, "pass"), graded(1, "pass", "error"), graded(2, "fail", "error")]
     run = load_run(write(tmp_path / "a.json", {"results": results}))
     np.testing.assert_array_equal(run.scores, [1, np.nan, 0])
-    assert "reported 0.3333" in run._warnings[0] and "missing='fail'" in run._warnings[0]
+    assert (
+        "reported 0.3333" in run._data.warnings()[0] and "missing='fail'" in run._data.warnings()[0]
+    )
     with pytest.raises(ValueError, match="grader's error"):
         load_run(write(tmp_path / "a.json", {"results": results[1:2]}))
 
@@ -401,8 +403,8 @@ def test_cached_promptfoo_results_have_no_cost(tmp_path):
     file = write(tmp_path / "a.json", {"results": results})
     np.testing.assert_array_equal(load_run(file, score="cost").scores, [1, np.nan, np.nan])
     np.testing.assert_array_equal(load_run(file, score="latencyMs").scores, [20, np.nan, 900])
-    assert "--no-cache" in load_run(file, score="cost")._warnings[0]
-    assert load_run(file)._warnings == []
+    assert "--no-cache" in load_run(file, score="cost")._data.warnings()[0]
+    assert load_run(file)._data.warnings() == []
 
 
 def test_redacted_variables_do_not_make_tests_repeats(tmp_path):
@@ -420,7 +422,7 @@ def test_swe_bench_infrastructure_failures_and_unsubmitted_instances(tmp_path):
         return load_run(write(tmp_path / "a.json", {f"{k}_ids": list(v) for k, v in lists.items()}))
 
     old = run(resolved="a", unresolved="bc", infra_failure="c", error="d", incomplete="ef")
-    assert "did not apply" in " ".join(old._warnings)
+    assert "did not apply" in " ".join(old._data.warnings())
     result = compare(old, run(resolved="abcde", unresolved="", incomplete="f"))
     assert (result.items, result.missing_ids) == (2, ("c", "d", "e"))
 
@@ -435,7 +437,7 @@ def test_terminal_bench(tmp_path):
     for path in (write(tmp_path / "results.json", report), tmp_path):
         run = load_run(path)
         assert (run.scores.tolist(), run.errors.tolist()) == ([0.5, 1], [0, 1])
-        assert "Terminal-Bench reported 0.5" in run._warnings[0]
+        assert "Terminal-Bench reported 0.5" in run._data.warnings()[0]
 
 
 def test_a_harbor_job(tmp_path):
@@ -480,7 +482,7 @@ def test_helm(tmp_path):
     ]
     run = load_run(write(tmp_path / "per_instance_stats.json", entries))
     assert (run.score, run.mean) == ("exact_match", 0.5)
-    assert "perturbed" in run._warnings[0] and "pooled" in run._warnings[1]
+    assert "perturbed" in run._data.warnings()[0] and "pooled" in run._data.warnings()[1]
     assert load_run(tmp_path, filter="test").mean == 1
 
 
@@ -504,7 +506,7 @@ def test_deepeval(tmp_path):
     for document in (saved, {"testRunData": saved}):
         run = load_run(write(tmp_path / "a.json", document))
         np.testing.assert_array_equal(run.scores, [1, 0, np.nan])
-        assert (run.ids, run._rows.lower_is_better) == (("q0", "q1", "q2"), {"Leakage": True})
+        assert (run.ids, run._data.rows.directions) == (("q0", "q1", "q2"), {"Leakage": "lower"})
     assert load_run(tmp_path / "a.json", score="leakage").mean == 0.5
 
 

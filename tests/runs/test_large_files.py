@@ -15,7 +15,7 @@ from significance.runs import _scores
     [
         ("[" + '{"a": 1},\n' * 50 + '{"a": 1} {"a": 2}]', "line 51: .*column 10"),
         ("[" + '{"a": 1}, ' * 50 + "]", "line 1: .*column 502"),
-        ("[" + "1, " * 50 + "1] 2", "Extra data"),
+        ("[" + '{"a": 1}, ' * 50 + "{}] 2", "Extra data"),
         ('{"a": "' + "x" * 500 + '", "a": 1}', "'a' appears twice"),
         ('{"a": "' + "x" * 500 + '", 1: 1}', "double quotes"),
         ("[ " * 201 + "] " * 201, "limit of 200"),

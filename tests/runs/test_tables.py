@@ -84,7 +84,8 @@ def test_long_and_wide_tables_agree(read):
     long = read("item,arm,score,cost\na,v1,0,3\na,v2,1,4\nb,v2,0,5\n", system="v2", score="score")
     wide = read("item,v1,v2,v1_cost,v2_cost\na,0,1,3,4\nb,,0,,5\n", system="v2")
     assert by_id(long) == by_id(wide) == {"a": 1, "b": 0}
-    assert by_id(long._metric("cost")) == by_id(wide._metric("cost")) == {"a": 4, "b": 5}
+    costs = [run._data.metric("cost") for run in (long, wide)]
+    assert [(run.ids, run.means.tolist()) for run in costs] == [(("a", "b"), [4, 5])] * 2
 
 
 def test_named_columns(read):
@@ -149,7 +150,7 @@ def test_rows_keep_their_places_across_batches(read):
     ]
     run = read("\n".join(lines))
     assert run.scores.tolist() == list(range(1200))
-    assert np.flatnonzero(run._metric("late").rollouts)[0] == 901
+    assert np.flatnonzero(run._data.metric("late").rollouts)[0] == 901
 
 
 @pytest.mark.parametrize(
