@@ -7,37 +7,46 @@ import sqlite3
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from textwrap import fill
 
 from ._data import material
+from ._released import digest, released
 
 INSTALL = 'install significance again as you did before, with its "course" extra'
 
 
 def start(folder: Path) -> Iterator[str]:
-    """Copy whatever ``folder`` lacks, and yield the lines of a report."""
+    """Bring ``folder`` up to date, but for the reader's work, and yield the lines of a report."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file; name a folder for the course")
     files = course_files()
-    written, changed, notebooks = 0, [], []
+    added, updated, kept = [], [], []
     for name, source in files.items():
         target, content = folder / name, source.read_bytes()
+        found = digest(target.read_bytes()) if target.is_file() else None
         if not os.path.lexists(target):
             _write_new(target, content)
-            written += 1
-        elif not target.is_file() or target.read_bytes() != content:
-            changed.append(name)
+            added.append(name)
+        elif found == digest(content):
             continue
-        if target.suffix == ".ipynb":
-            notebooks.append(source)
+        elif found in released().get(name.as_posix(), []):
+            target.unlink()
+            _write_new(target, content)
+            updated.append(name)
+        else:
+            kept.append(name)
 
-    yield f"Copied {written} of the course's {len(files)} files to {folder}."
-    if written < len(files):
-        yield f"Kept the {len(files) - written} already there."
-    if changed:
-        yield "These differ from the course's. For a fresh one, rename yours and run this again:"
-        yield from (f"  {name}" for name in changed)
+    yield f"Copied {len(added)} of the course's {len(files)} files to {folder}."
+    new = [name.stem for name in added if name.parts[0] == "notebooks"]
+    if new and len(added) < len(files):
+        yield fill(f"New in notebooks: {', '.join(new)}.", 79, subsequent_indent="  ")
+    if updated:
+        yield f"Updated {len(updated)} from an earlier release, which you had not changed."
+    if kept:
+        yield "Kept these, which you changed. For a fresh one, rename yours and run this again:"
+        yield from (f"  {name}" for name in kept)
     try:
-        _trust(notebooks)
+        _trust([files[name] for name in files if name.suffix == ".ipynb" and name not in kept])
     except ImportError:
         yield f"The notebooks need Jupyter: {INSTALL}."
         yield "Then run this command again, so that the figures are live when you open them."

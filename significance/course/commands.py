@@ -12,7 +12,7 @@ def add_course_commands(subparsers: "argparse._SubParsersAction[argparse.Argumen
         "start",
         help="make your own copy of the course",
         description="Copy the notebooks, data and manual into a folder. Running it again "
-        "restores missing files and overwrites nothing.",
+        "adds what is missing, updates what you have not changed, and keeps what you have.",
         allow_abbrev=False,
     )
     start.set_defaults(run=_run_start)

@@ -64,12 +64,21 @@ def batch(tmp_path_factory):
     flood = "for _ in range(2000): print('x' * 10_000)"
     looping = "def exact_test(fixed, broken):\n    while True: pass"
     reads = "assert open('../data/runs.csv').read()\n"
+    colab = solved_homework(1, "colab", "spring")
+    imports = next(cell for cell in colab["cells"] if "import numpy" in "".join(cell["source"]))
+    imports["source"] = "!echo\nimport google.colab\nimport not_there\n" + "".join(
+        imports["source"]
+    )
+    starters = (all_exercises()[f"2.{number}"].starter for number in (1, 2, 3))
+    above = bare(ONE, next(starters), f"{TWO}\n{next(starters)}", next(starters))
     notebooks = {
         "=forged": forged,
         "stubborn": bare(ONE, STUBBORN + TWO, THREE),
         "looping": bare(flood, "p_seven_one = input()", looping, "course.check('2.2')", THREE),
         "dying": bare(reads + ONE, "import os; os._exit(1)\n" + TWO, THREE),
         "untouched": released(CHAPTER),
+        "colab": colab,
+        "above": above,
         "newer": solved_chapter(CHAPTER) | {"metadata": {"significance": {"format": 2}}},
         "week3_s1024": solved_homework(2, "S1024", "spring"),
         "s102": solved_homework(2, "s1024", "spring"),
@@ -99,6 +108,12 @@ def batch(tmp_path_factory):
         ("looping", "error error correct", ["asked for input", "more than 3 seconds"]),
         ("dying", "correct error correct", ["stopped the kernel"]),
         ("untouched", "blank blank blank", []),
+        (
+            "colab",
+            "correct " * 6,
+            ["The first failure: cell 4 raised ModuleNotFoundError", "google"],
+        ),
+        ("above", "correct correct blank", []),
         ("newer", "error error error", ["Upgrade significance"]),
         ("cut", "error error error", ["damaged"]),
         ("photo", "error", ["not a notebook"]),
@@ -129,7 +144,7 @@ def test_the_report(batch):
     assert f"and not notebooks/{CHAPTER}-Copy1.ipynb" in batch.out
     assert "scratch.ipynb is not a chapter or a homework" in batch.out
     assert "checkpoint" not in batch.out
-    assert "[16/16]" in batch.err
+    assert "[18/18]" in batch.err
 
 
 def test_submissions_are_left_as_they_were(batch):
@@ -176,7 +191,8 @@ def test_the_instructors_slips_are_refused_before_any_work(tmp_path, output, opt
 
 def test_figures_are_skipped_but_what_their_cells_define_is_not(tmp_path):
     notebook = answer(released(CHAPTER), ["Chart(mine)", "", ""])
-    code = "\n".join(read_notebook(save(tmp_path / "a.ipynb", notebook)).steps().values())
+    steps = read_notebook(save(tmp_path / "a.ipynb", notebook)).steps()
+    code = "\n".join(statement for cell in steps.values() for statement in cell)
     assert "def split_p" in code
     assert "\nExplorer(" not in code
     assert "\nChart(mine)" in code

@@ -1,4 +1,6 @@
+import json
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -28,7 +30,7 @@ def trusted(copy, name):
 def test_the_copy_has_the_course_and_nothing_else(copy, capsys):
     assert main(["start", str(copy)]) == 0
     assert "Next: jupyter lab" in capsys.readouterr().out
-    assert {path.name for path in copy.iterdir()} == {"notebooks", "data", "docs"}
+    assert {path.name for path in copy.iterdir()} == {"notebooks", "data", "docs", "significance"}
     for name in "notebooks/homework/homework_1.ipynb", "data/runs.csv", "docs/grading.md":
         assert (copy / name).is_file()
     assert {path.suffix for path in copy.glob("notebooks/**/*.*")} == {".ipynb", ".md"}
@@ -56,6 +58,36 @@ def test_a_second_run_keeps_work_restores_files_and_signs_only_untouched_ones(
     assert (copy / "data/runs.csv").is_file()
     assert trusted(copy, SECOND)
     assert not trusted(copy, FIRST)
+
+
+def test_an_upgrade_replaces_only_what_the_reader_has_not_changed(copy, capsys):
+    # As release 0.1 gave it out, without its outputs.
+    earlier = json.loads(Path(__file__).with_name("untouched_homework_1.json").read_bytes())
+    homework = "notebooks/homework/homework_1.ipynb"
+    assert main(["start", str(copy)]) == 0
+    current = (copy / homework).read_bytes()
+
+    def after_start(notebook):
+        content = json.dumps(notebook).encode()
+        (copy / homework).write_bytes(content)
+        capsys.readouterr()
+        assert main(["start", str(copy)]) == 0
+        return {content: "kept", current: "updated"}[(copy / homework).read_bytes()]
+
+    earlier["cells"][-1] |= {"execution_count": 9, "outputs": [], "metadata": {"trusted": True}}
+    earlier["cells"].append({"cell_type": "code", "source": []})
+    (copy / "notebooks/12_metrics.ipynb").unlink()
+    assert after_start(earlier) == "updated"
+    report = capsys.readouterr().out
+    assert "Updated 1 " in report and "New in notebooks: 12_metrics." in report
+    assert "Kept" not in report and trusted(copy, homework)
+
+    earlier["cells"][0]["source"] += ["My own note."]
+    assert after_start(earlier) == "kept"
+    assert "homework_1.ipynb\n" in capsys.readouterr().out
+
+    assert after_start(json.loads(current) | {"metadata": {}}) == "kept"
+    assert "homework_1.ipynb\n" not in capsys.readouterr().out
 
 
 def test_lab_is_set_to_render_markdown_or_the_reader_is_told_how(copy, capsys):

@@ -56,6 +56,8 @@ def found(tmp_path, content):
         ),
         ("class/ann/notebooks/02_mcnemar.ipynb", "class\\bo\\work.ipynb", ["ann", "bo"]),
         ("ann.ipynb", "bo.ipynb", ["ann", "bo"]),
+        ("ann", "bo.json", ["ann", "bo.json"]),
+        ("ann_101_9001_work", "bo_102_9002_work.txt", ["ann", "bo"]),
     ],
 )
 def test_a_class_zip_gives_a_submission_for_each_student(tmp_path, ann, bo, students):

@@ -1,6 +1,7 @@
 """Grade a class: two notebooks at a time, and one result for each student and assignment."""
 
 import asyncio
+import glob
 import re
 import sys
 import tempfile
@@ -9,9 +10,10 @@ from pathlib import Path
 from ..._results.blocks import printable
 from .._exercise import Exercise, homework
 from .._simulated import canonical
+from ._gradebook import read_gradebook, record_of, update_gradebook
 from ._marking import Marks, all_marked, mark
 from ._notebook import Assignment, Notebook
-from ._sheets import Graded, check_outputs, print_scores, write_gradebook, write_marks
+from ._sheets import Graded, check_marks_file, print_scores, write_marks
 from ._submissions import Submission, find_submissions, without_course_names
 
 AT_ONCE = 2
@@ -27,10 +29,18 @@ def grade(
     solutions: Path | None,
     seconds: float,
 ) -> None:
-    check_outputs(output, gradebook)
     outputs = [output, gradebook] if gradebook else [output]
+    if gradebook and gradebook.resolve() == output.resolve():
+        raise ValueError("--csv and --gradebook must name different files")
+    check_marks_file(output)
+    if gradebook:
+        read_gradebook(gradebook)
+    set_aside = [
+        old for each in outputs for old in each.parent.glob(f"{glob.escape(each.stem)}.old*")
+    ]
+    ours = [*outputs, *set_aside, *map(record_of, outputs)]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        submissions = find_submissions(paths, Path(scratch), ignore=outputs)
+        submissions = find_submissions(paths, Path(scratch), ignore=ours)
         jobs = [(one, notebook) for one in submissions for notebook in one.notebooks]
         exercises = _exercises([notebook for _, notebook in jobs], solutions)
         # Find out now, and not after the work, whether the files can be written.
@@ -40,14 +50,14 @@ def grade(
         # ZeroMQ cannot use the default event loop on Windows.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             marks = runner.run(_mark_all(jobs, exercises, key, seconds))
-    results = [Graded(*job, own) for job, own in zip(jobs, marks, strict=True)]
+    results = [Graded(*job, own, list(own.notes)) for job, own in zip(jobs, marks, strict=True)]
     _check_ids(results)
     results = _best_versions(results)
+    print_scores(submissions, results)
     write_marks(output, results)
-    print_scores(results)
     print(f"The marks are in {printable(str(output))}")
     if gradebook:
-        write_gradebook(gradebook, results)
+        update_gradebook(gradebook, results)
         print(f"The gradebook is in {printable(str(gradebook))}")
 
 
@@ -123,8 +133,9 @@ def _check_ids(results: list[Graded]) -> None:
             one.notes.append(f"Same STUDENT_ID as {', '.join(names)}.")
         claim = _claim_to_id(one)
         if claim and claim >= max(map(_claim_to_id, sharers), default=0):
-            continue
-        if one.submission.from_platform and not sharers:
+            one.own_id = id
+        elif one.submission.from_platform and not sharers:
+            one.own_id = id
             one.notes.append(f"Check that the STUDENT_ID {id!r} is this student's.")
         else:
             one.marks = one.marks.refused(

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Hashable, Mapping
+from collections.abc import AsyncIterator, Hashable
 from pathlib import Path
 from queue import Empty
 from typing import Any, TypeVar
@@ -23,8 +23,8 @@ class KernelLost(Exception):
     """The kernel died, or had to be killed."""
 
 
-async def run_steps(steps: Mapping[Step, str], folder: Path, seconds: float) -> dict[Step, str]:
-    """Run each piece of code in turn, and return what went wrong with those that failed.
+async def run_steps(steps: dict[Step, list[str]], folder: Path, seconds: float) -> dict[Step, str]:
+    """Run each step's statements in turn, and return what went wrong with those that failed.
 
     A step that takes the kernel down is left out, and the others run again in a new kernel.
     """
@@ -48,26 +48,27 @@ class _Kernel:
     def __init__(self, manager: AsyncKernelManager) -> None:
         self.manager, self.client = manager, manager.client()
 
-    async def run(self, code: str, seconds: float) -> str:
-        """What went wrong, or nothing."""
-        request = self.client.execute(code, silent=True, allow_stdin=False, stop_on_error=False)
-        reply = await self._reply(request, seconds)
-        if reply is None:
-            overran = f"ran for more than {seconds:g} seconds"
-            await self.manager.interrupt_kernel()
-            if await self._reply(request, INTERRUPT_SECONDS) is None:
-                raise KernelLost(overran)
-            return overran
-        if any(each.get("source") == "ask_exit" for each in reply.get("payload", [])):
-            raise KernelLost("stopped the kernel")
-        if reply["status"] == "ok":
-            return ""
-        if reply.get("ename") == "StdinNotImplementedError":
-            return "asked for input, which nobody is there to type"
-        return f"raised {reply.get('ename')}: {reply.get('evalue')}"
+    async def run(self, statements: list[str], seconds: float) -> str:
+        """The first thing to go wrong, or nothing. An exception costs only its own statement."""
+        failure, deadline = "", time.monotonic() + seconds
+        for code in statements:
+            request = self.client.execute(code, silent=True, allow_stdin=False, stop_on_error=False)
+            reply = await self._reply(request, deadline)
+            if reply is None:
+                overran = f"ran for more than {seconds:g} seconds"
+                await self.manager.interrupt_kernel()
+                if await self._reply(request, time.monotonic() + INTERRUPT_SECONDS) is None:
+                    raise KernelLost(overran)
+                return failure or overran
+            if any(each.get("source") == "ask_exit" for each in reply.get("payload", [])):
+                raise KernelLost("stopped the kernel")
+            if reply.get("ename") == "StdinNotImplementedError":
+                failure = failure or "asked for input, which nobody is there to type"
+            elif reply["status"] != "ok":
+                failure = failure or f"raised {reply.get('ename')}: {reply.get('evalue')}"
+        return failure
 
-    async def _reply(self, request: str, seconds: float) -> dict[str, Any] | None:
-        deadline = time.monotonic() + seconds
+    async def _reply(self, request: str, deadline: float) -> dict[str, Any] | None:
         while True:
             try:
                 message = await self.client.get_shell_msg(timeout=0.1)
@@ -108,7 +109,7 @@ async def _fresh_kernel(folder: Path) -> AsyncIterator[_Kernel]:
             kernel.client.start_channels(iopub=False, stdin=False, hb=False, control=False)
             try:
                 # Loaded here so that a slow start does not count against the student's first cell.
-                failure = await kernel.run("__import__('significance.course')", STARTUP_SECONDS)
+                failure = await kernel.run(["__import__('significance.course')"], STARTUP_SECONDS)
                 if failure:
                     raise KernelLost(f"the kernel could not load the course: it {failure}")
                 yield kernel

@@ -5,7 +5,7 @@ import json
 import shutil
 import tempfile
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,7 @@ class Marks:
     feedback: list[Feedback]
     # For homework with any answers, the id that its data were drawn from.
     student_id: str = ""
+    notes: tuple[str, ...] = ()
 
     @property
     def points(self) -> int:
@@ -38,7 +39,7 @@ class Marks:
             each if each.status == "blank" else Feedback(each.exercise, "error", reason)
             for each in self.feedback
         ]
-        return Marks(feedback, self.student_id)
+        return replace(self, feedback=feedback)
 
 
 def all_marked(exercises: list[Exercise], status: str, message: str = "") -> Marks:
@@ -56,20 +57,22 @@ async def mark(
     seconds: float,
 ) -> Marks:
     answers, failures = await _run(submission, notebook, exercises, seconds)
+    # Later failures often only follow from the first.
+    failed = sorted(step for step in failures if isinstance(step, int))
+    notes = tuple(f"The first failure: cell {cell} {failures[cell][:200]}" for cell in failed[:1])
     number = notebook.assignment.homework if notebook.assignment else None
-    if number is None:
-        return Marks([_mark_one(notebook, each, answers, failures, {}) for each in exercises])
-
     typed = answers.get("identity", {})
     student, typed_key = (_text(typed, name) for name in IDENTITY)
-    student = student or submission.student
-    data = homework_data(number, student=student, key=typed_key or key or "none")
-    feedback = [_mark_one(notebook, each, answers, failures, {"data": data}) for each in exercises]
-    if all(each.status == "blank" for each in feedback):
-        return Marks(feedback)
+    student, given = student or submission.student, {}
+    if number:
+        given["data"] = homework_data(number, student=student, key=typed_key or key or "none")
+    feedback = [_mark_one(notebook, each, answers, failures, given) for each in exercises]
+    marks = Marks(feedback, notes=notes)
+    if number is None or all(each.status == "blank" for each in feedback):
+        return marks
     if "STUDENT_ID" in placeholders(student, typed_key):
-        return Marks(feedback).refused(f"The notebook's STUDENT_ID was left as {student!r}.")
-    marks = Marks(feedback, canonical(student))
+        return marks.refused(f"The notebook's STUDENT_ID was left as {student!r}.")
+    marks = replace(marks, student_id=canonical(student))
     if key and typed_key and canonical(key) != canonical(typed_key):
         return marks.refused(f"The notebook's TERM_KEY is {typed_key!r}, but --key is {key!r}.")
     if not key and not typed_key:
@@ -87,7 +90,7 @@ async def _run(
 ) -> tuple[dict[str, Answers], dict[int | str, str]]:
     """The answers by exercise, and the failures by cell number or exercise."""
     cells, checks = notebook.steps(), notebook.checks()
-    steps: dict[int | str, str] = {}
+    steps: dict[int | str, list[str]] = {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         files: dict[str, Path] = {}
 
@@ -95,7 +98,7 @@ async def _run(
             files[id] = Path(scratch, f"{id}.json")
             module = "__import__('significance.course._answers').course._answers"
             scope = "__import__('builtins').globals()"
-            steps[id] = f"{module}.save({str(files[id])!r}, {names!r}, {calls!r}, {scope})"
+            steps[id] = [f"{module}.save({str(files[id])!r}, {names!r}, {calls!r}, {scope})"]
 
         for number in range(1, len(notebook.cells) + 1):
             if number in cells:
@@ -164,7 +167,7 @@ def _mark_one(
     for number, cell in enumerate(notebook.cells, 1):
         # The worked solutions are Markdown too, in fences.
         stranded = cell.kind != "code" and "```" not in cell.source
-        if feedback.status == "blank" and stranded and sets_a_name(cell.source, exercise):
+        if feedback.status == "blank" and stranded and sets_a_name(cell.source, exercise.names):
             return Feedback(
                 exercise.id, "blank", f"Cell {number} is not a code cell, so never ran."
             )

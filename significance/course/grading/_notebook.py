@@ -7,8 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from IPython.core.inputtransformer2 import TransformerManager
+
 from .._data import material
 from .._exercise import HOMEWORK, Exercise, chapter, chapter_numbers, homework
+from .._released import digest, released
 from .._simulated import IDENTITY, canonical
 
 FORMAT = 1
@@ -16,6 +19,7 @@ FORMAT = 1
 EXERCISE_ID = re.compile(r"""(?:### |check\(\\?["'])(H?\d+\.\d+)""")
 CHECK = re.compile(r"""(?m)^course\.check\(["'](H?\d+\.\d+)""")
 TYPED_ID = re.compile(r"""(?m)^STUDENT_ID *= *["'](.*?)["']""")
+STARTER = re.compile(r"(\w+) = \.\.\.|def (\w+)\(.*\):\s+return \.\.\.")
 ONLY_A_CHECK = re.compile(
     r"""\s*(from significance import course\s+)?course\.(check|quiz)\(["'\w.]*\)\s*"""
 )
@@ -29,12 +33,14 @@ class Cell:
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
-    """A chapter or a homework, as the course gives it out."""
+    """A notebook as the course gives it out. Some, such as the capstone, have no exercises."""
 
     title: str
     stem: str
+    heading: str
     exercises: list[Exercise]
     code: frozenset[str]
+    earlier_digests: list[str]
     homework: int | None = None
 
 
@@ -45,9 +51,11 @@ class Notebook:
     cells: list[Cell]
     # Why it cannot be run, if so.
     problem: str = ""
-    # What shows its assignment: how many of the exercises' ids it has, and the file's name.
+    # What shows its assignment: how many of the exercises' ids it has, and its name or heading.
     ids_found: int = 0
     named_so: bool = False
+    # Whether it is as this release or an earlier one gave it out.
+    untouched: bool = False
 
     @property
     def recognised(self) -> bool:
@@ -62,7 +70,8 @@ class Notebook:
 
     def has(self, exercise: Exercise) -> bool:
         return any(
-            exercise.id in EXERCISE_ID.findall(cell.source) or sets_a_name(cell.source, exercise)
+            exercise.id in EXERCISE_ID.findall(cell.source)
+            or sets_a_name(cell.source, exercise.names)
             for cell in self.cells
         )
 
@@ -71,18 +80,29 @@ class Notebook:
         cells = [(n, cell) for n, cell in enumerate(self.cells, 1) if cell.kind == "code"]
         return {id: number for number, cell in cells[::-1] for id in CHECK.findall(cell.source)}
 
-    @property
-    def untouched(self) -> bool:
-        return self.assignment is not None and _code(self.cells) == self.assignment.code
+    def steps(self) -> dict[int, list[str]]:
+        """The statements to run, by cell number.
 
-    def steps(self) -> dict[int, str]:
-        """The code to run, by cell number, without the checks and the course's own figures."""
-        released = self.assignment.code if self.assignment else frozenset()
-        return {
-            number: _without_figure(cell.source) if cell.source in released else cell.source
-            for number, cell in enumerate(self.cells, 1)
-            if cell.kind == "code" and not ONLY_A_CHECK.fullmatch(cell.source)
-        }
+        Left out are the checks, the course's own figures, which are slow and bind no name, and
+        any starter that would wipe out an answer above it.
+        """
+        given = self.assignment.code if self.assignment else frozenset()
+        steps: dict[int, list[str]] = {}
+        written = ""
+        for number, cell in enumerate(self.cells, 1):
+            if cell.kind != "code" or ONLY_A_CHECK.fullmatch(cell.source):
+                continue
+            steps[number] = []
+            for statement in _statements(cell.source):
+                starter = STARTER.fullmatch(statement)
+                if starter and sets_a_name(written, [starter[1] or starter[2]]):
+                    continue
+                if cell.source not in given:
+                    written += f"{statement}\n"
+                elif statement.startswith(("Chart(", "Explorer(")):
+                    continue
+                steps[number].append(statement)
+        return steps
 
     def cells_of(self, exercise: Exercise) -> list[int]:
         """The cells that set one of its names, or lie between its heading and its check."""
@@ -92,15 +112,15 @@ class Notebook:
                 inside = cell.source.split()[1:2] == [exercise.id]
             elif ONLY_A_CHECK.fullmatch(cell.source):
                 inside = False
-            elif cell.kind == "code" and (inside or sets_a_name(cell.source, exercise)):
+            elif cell.kind == "code" and (inside or sets_a_name(cell.source, exercise.names)):
                 numbers.append(number)
         return numbers
 
 
-def sets_a_name(source: str, exercise: Exercise) -> bool:
+def sets_a_name(source: str, names: list[str]) -> bool:
     # By pattern, since the code may not parse.
-    names = "|".join(exercise.names)
-    return bool(re.search(rf"(?m)^(def +({names})\b|(\w+, *)*({names})(, *\w+)* *=)", source))
+    name = "|".join(names)
+    return bool(re.search(rf"(?m)^(def +({name})\b|(\w+, *)*({name})(, *\w+)* *=)", source))
 
 
 @cache
@@ -108,14 +128,24 @@ def assignments() -> list[Assignment]:
     folder, found = material("notebooks"), []
     for number in chapter_numbers():
         for path in folder.glob(f"{number:02}_*.ipynb"):
-            code = _code(_cells(path.read_bytes()))
-            exercises = chapter(number, retired=True)[0]
-            found.append(Assignment(f"chapter {number}", path.stem, exercises, code))
+            found.append(_given_out(path, f"chapter {number}", chapter(number, retired=True)[0]))
     for number in HOMEWORK:
         path = folder / "homework" / f"homework_{number}.ipynb"
-        code = _code(_cells(path.read_bytes()))
-        found.append(Assignment(f"homework {number}", path.stem, homework(number), code, number))
+        found.append(
+            replace(_given_out(path, f"homework {number}", homework(number)), homework=number)
+        )
+    for path in sorted(folder.glob("[a-z]*.ipynb")):
+        # A clone may hold its owner's notebooks too.
+        if f"notebooks/{path.name}" in released():
+            found.append(_given_out(path, path.stem.replace("_", " "), []))
     return found
+
+
+def _given_out(path: Path, title: str, exercises: list[Exercise]) -> Assignment:
+    cells = _cells(path.read_bytes())
+    heading = next((cell.source.split("\n")[0] for cell in cells if cell.source[:2] == "# "), title)
+    earlier = released().get(path.relative_to(material("notebooks").parent).as_posix(), [])
+    return Assignment(title, path.stem, heading, exercises, _code(cells), earlier)
 
 
 def read_notebook(path: Path) -> Notebook:
@@ -127,7 +157,11 @@ def read_notebook(path: Path) -> Notebook:
     except (OSError, ValueError) as error:
         unread = Notebook(path, None, [], f"Cannot read {path.name}: {error}")
         return _identified(unread, content.decode(errors="replace"))
-    return _identified(Notebook(path, None, cells), "\n".join(cell.source for cell in cells))
+    found = _identified(Notebook(path, None, cells), "\n".join(cell.source for cell in cells))
+    given = found.assignment
+    if given and (_code(cells) == given.code or digest(content) in given.earlier_digests):
+        return replace(found, untouched=True)
+    return found
 
 
 def _cells(content: bytes) -> list[Cell]:
@@ -156,8 +190,8 @@ def _identified(notebook: Notebook, text: str) -> Notebook:
     def evidence(assignment: Assignment) -> tuple[int, bool, int]:
         return (
             sum(each.id in ids for each in assignment.exercises),
-            assignment.stem in notebook.path.name,
-            sum(sets_a_name(code, each) for each in assignment.exercises),
+            assignment.stem in notebook.path.name or assignment.heading in text.split("\n"),
+            sum(sets_a_name(code, each.names) for each in assignment.exercises),
         )
 
     best = max(assignments(), key=evidence)
@@ -167,13 +201,10 @@ def _identified(notebook: Notebook, text: str) -> Notebook:
     return replace(notebook, assignment=best, ids_found=ids_found, named_so=named_so)
 
 
-def _without_figure(source: str) -> str:
-    """Drop a closing Chart or Explorer, which is slow and binds no name. Keep the rest."""
+def _statements(source: str) -> list[str]:
+    """A cell in pieces, or whole if it does not parse, for the kernel to say why."""
     try:
-        statements = ast.parse(source).body
-    except SyntaxError:
-        return source
-    match statements[-1:]:
-        case [ast.Expr(ast.Call(ast.Name("Chart" | "Explorer"))) as figure]:
-            return "\n".join(source.split("\n")[: figure.lineno - 1])
-    return source
+        python = TransformerManager().transform_cell(source)
+        return [ast.unparse(each) for each in ast.parse(python).body]
+    except (RecursionError, SyntaxError, ValueError):
+        return [source]

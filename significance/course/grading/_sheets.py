@@ -1,14 +1,18 @@
-"""Write a class's results: the file of marks, the gradebook, and the scores on the screen."""
+"""The file of marks and the scores on the screen, and how any sheet is read and written."""
 
 import csv
+import io
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 from ..._results.blocks import printable
+from ...runs._formats import delimited
+from ...runs._source import Source
 from ._marking import Marks
-from ._notebook import Notebook, assignments
+from ._notebook import Notebook
 from ._submissions import Submission
 
 COLUMNS = ["student", "exercise", "status", "message"]
@@ -23,14 +27,15 @@ class Graded:
     notebook: Notebook
     marks: Marks
     notes: list[str] = field(default_factory=list)
+    # The id in a homework, once it is known not to be someone else's.
+    own_id: str = ""
 
     def count(self, status: str) -> int:
         return sum(each.status == status for each in self.marks.feedback)
 
     @property
-    def accepted_id(self) -> str:
-        """The id that homework was marked under, if it was marked."""
-        return self.marks.student_id if self.count("correct") or self.count("wrong") else ""
+    def attempted(self) -> bool:
+        return self.count("blank") < len(self.marks.feedback)
 
     def remarks(self) -> list[str]:
         """What the instructor must sort out, which includes an error that spans exercises."""
@@ -39,13 +44,10 @@ class Graded:
         return [text[:LONGEST_MESSAGE] for text in [*self.submission.notes, *general, *self.notes]]
 
 
-def check_outputs(marks: Path, gradebook: Path | None) -> None:
-    """Refuse to replace anything but an earlier file of the same kind."""
-    _refuse_to_overwrite(marks, "--csv", "file of marks", ",".join(COLUMNS))
-    if gradebook:
-        _refuse_to_overwrite(gradebook, "--gradebook", "gradebook", r"student,id,.*\),notes")
-        if gradebook.resolve() == marks.resolve():
-            raise ValueError("--csv and --gradebook must name different files")
+def check_marks_file(path: Path) -> None:
+    headings = [each.casefold() for each in read_sheet(path, "file of marks", "--csv")[0]]
+    if headings and not set(COLUMNS) <= set(headings):
+        raise ValueError(f"{path} exists and is not a file of marks; choose another --csv")
 
 
 def write_marks(path: Path, results: list[Graded]) -> None:
@@ -54,78 +56,50 @@ def write_marks(path: Path, results: list[Graded]) -> None:
         for each in one.marks.feedback:
             message = " ".join(" ".join([each.message[:LONGEST_MESSAGE], *one.notes]).split())
             rows.append([one.submission.student, each.exercise, each.status, printable(message)])
-    _write(path, rows)
+    write_sheet(path, rows)
 
 
-def write_gradebook(path: Path, results: list[Graded]) -> None:
-    """A row for each student, and a column for each assignment that anyone worked on."""
-    worked = [each for each in results if not each.notebook.untouched] or results
-    sizes = {each.notebook.assignment: len(each.marks.feedback) for each in worked}
-    columns = [each for each in assignments() if each in sizes]
-    titles = [f"{each.title} (out of {sizes[each]})" for each in columns]
-    total = sum(sizes[each] for each in columns)
-    rows = [["student", "id", *titles, f"total (out of {total})", "notes"]]
-    for student, own in _by_student(results).items():
-        points, notes = [], [remark for each in own for remark in each.remarks()]
-        for assignment in columns:
-            copies = [each for each in own if each.notebook.assignment is assignment]
-            best = max(copies, key=lambda each: each.marks.points, default=None)
-            points.append(best.marks.points if best else 0)
-            if best is None:
-                notes.append(f"Did not hand in {assignment.title}.")
-            elif best.count("error"):
-                notes.append(f"See the errors in {assignment.title}.")
-            if len(copies) > 1:
-                notes.append(f"Handed in {assignment.title} more than once; the best counts.")
-        ids = " ".join(sorted({each.accepted_id for each in own} - {""}))
-        numbers = [str(each) for each in [*points, sum(points)]]
-        rows.append([student, ids, *numbers, printable(" ".join(dict.fromkeys(notes)))])
-    _write(path, rows)
-
-
-def print_scores(results: list[Graded]) -> None:
-    width = max(len(printable(each.submission.student)) for each in results)
-    for submission in dict.fromkeys(each.submission for each in results):
+def print_scores(submissions: list[Submission], results: list[Graded]) -> None:
+    width = max(len(printable(each.student)) for each in submissions)
+    for submission in submissions:
         own = [each for each in results if each.submission is submission]
         counts = Counter(each.status for one in own for each in one.marks.feedback)
         lost = [f"{counts[name]} {name}" for name in ("wrong", "blank", "error") if counts[name]]
-        score = f"{counts['correct']}/{counts.total()}"
+        score = f"{counts['correct']}/{counts.total()}" if own else ""
         print(f"{printable(submission.student):{width}}  {score:>5}  {', '.join(lost)}".rstrip())
-        for note in dict.fromkeys(remark for each in own for remark in each.remarks()):
+        remarks = [remark for each in own for remark in each.remarks()]
+        for note in dict.fromkeys(remarks or submission.notes):
             print(f"    {printable(note)}")
 
 
-def _by_student(results: list[Graded]) -> dict[str, list[Graded]]:
-    """Submissions are one student's if they have the same owner, or an id that is beyond doubt."""
-    first_owner: dict[str, str] = {}
-    merged: dict[str, str] = {}
-    for each in results:
-        id, owner = each.accepted_id, each.submission.owner
-        uses = Counter(one.notebook.assignment for one in results if one.accepted_id == id)
-        if id and not each.submission.from_platform and max(uses.values()) == 1:
-            merged.setdefault(owner, first_owner.setdefault(id, merged.get(owner, owner)))
-    students: dict[str, list[Graded]] = {}
-    for each in results:
-        owner = each.submission.owner
-        students.setdefault(merged.get(owner, owner), []).append(each)
-    return students
+def read_sheet(path: Path, kind: str, flag: str) -> tuple[list[str], list[list[str]], str]:
+    """The headings, rows and delimiter of an earlier sheet, however a spreadsheet has saved it."""
+    if not path.is_file() or not path.stat().st_size:
+        if path.suffix.lower() in (".ipynb", ".xlsx"):
+            raise ValueError(f"{flag} names the {kind} to write, which is a CSV file: {path}")
+        return [], [], ","
+    source = Source(str(path), id="student")
+    if not delimited.recognise(source):
+        raise ValueError(f"{path} exists and is not a {kind} saved as CSV; choose another {flag}")
+    table = delimited.read(source)
+    columns = [[str(cell).strip() for cell in table.cells(name)] for name in table.columns]
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    return table.columns or next(csv.reader(source.text())), rows, ";" if table.semicolons else ","
 
 
-def _refuse_to_overwrite(path: Path, flag: str, kind: str, columns: str) -> None:
-    if path.is_file() and path.stat().st_size:
-        with path.open("rb") as file:
-            header = file.readline(10_000).decode(errors="replace").strip()
-        if not re.fullmatch(columns, header):
-            raise ValueError(f"{path} exists and is not a {kind}; choose another {flag}")
-    if path.suffix.lower() == ".ipynb":
-        raise ValueError(f"{flag} names the {kind} to write, not a notebook: {path}")
-
-
-def _write(path: Path, rows: list[list[str]]) -> None:
-    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-        csv.writer(file).writerows([_as_text(cell) for cell in row] for row in rows)
+def write_sheet(path: Path, rows: list[list[str]], delimiter: str = ",") -> None:
+    """Someone may have written in the earlier sheet, so a copy of it is set aside."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(map(_as_text, row) for row in rows)
+    content = text.getvalue().encode(errors="backslashreplace")
+    if path.is_file() and (earlier := path.read_bytes()) not in (b"", content):
+        names = (path.with_stem(f"{path.stem}.old{number}") for number in count(1))
+        aside = next(name for name in names if not name.exists())
+        aside.write_bytes(earlier)
+        print(printable(f"The earlier {path.name} is kept as {aside}"))
+    path.write_bytes(content)
 
 
 def _as_text(cell: str) -> str:
     """Keep a spreadsheet from reading the cell as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    return f"'{cell}" if re.match(r"\s*[=+@-](?![\d.,]*$)", cell) else cell

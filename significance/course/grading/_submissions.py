@@ -1,5 +1,6 @@
 """Turn the paths on the command line into students and their notebooks."""
 
+import contextlib
 import glob
 import os
 import re
@@ -10,6 +11,9 @@ from pathlib import Path
 
 from ._archives import is_zip, unpack
 from ._notebook import Notebook, assignments, read_notebook
+
+# How a notebook's JSON begins, whatever the file is called.
+NOTEBOOK_START = re.compile(rb'(?s)\W*\{.*"(cell_type|nbformat)"\s*:')
 
 
 @dataclass(eq=False)
@@ -111,7 +115,7 @@ def _submissions_in(path: Path, scratch: Path) -> list[Submission]:
 def _students_in(folder: Path, named: set[Path]) -> list[Path]:
     """Each student's part of an unpacked zip, or nothing if it is all one student's."""
     entries = sorted(folder.iterdir())
-    entries = [each for each in entries if each.is_dir() or ".ipynb" in each.name.lower()]
+    entries = [each for each in entries if each.is_dir() or _is_notebook(each)]
     if named:
         return sorted(named.union(each for each in entries if _notebook_files(each)))
     if len(entries) == 1 and entries[0].is_dir():
@@ -129,9 +133,20 @@ def _students_in(folder: Path, named: set[Path]) -> list[Path]:
 def _notebook_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    # Browsers sometimes save a notebook as name.ipynb.json.
-    files = [file for file in files_in(path) if ".ipynb" in file.name.lower()]
-    return [file for file in files if not file.stem.endswith("-checkpoint")]
+    return [
+        file
+        for file in filter(_is_notebook, files_in(path))
+        if not file.stem.endswith("-checkpoint")
+    ]
+
+
+def _is_notebook(file: Path) -> bool:
+    # Browsers sometimes save one as name.ipynb.json, or with no extension.
+    if ".ipynb" in file.name.lower():
+        return True
+    with contextlib.suppress(OSError), file.open("rb") as stream:
+        return bool(NOTEBOOK_START.match(stream.read(4096)))
+    return False
 
 
 def _names(submissions: list[Submission]) -> list[str]:
@@ -162,7 +177,10 @@ def _read_notebooks(submission: Submission) -> None:
         if each.assignment is None:
             problem = each.problem or f"{each.path.name} is not a chapter or a homework."
             submission.notes.append(problem)
-    if not submission.notebooks:
+        elif not each.assignment.exercises and (len(notebooks) == 1 or not each.untouched):
+            title = each.assignment.title
+            submission.notes.append(f"{each.path.name} is the {title}, which is not marked here.")
+    if not any(each.assignment for each in notebooks):
         problem = " ".join(submission.notes) or "The folder holds no notebook."
         submission.notebooks = [Notebook(submission.path, None, [], problem)]
         submission.notes = []
@@ -172,7 +190,8 @@ def _versions(notebooks: list[Notebook]) -> Iterator[list[Notebook]]:
     """For each assignment, the notebooks that have been worked on, or else one that has not."""
     for assignment in dict.fromkeys(each.assignment for each in notebooks if each.assignment):
         copies = [each for each in notebooks if each.assignment is assignment]
-        yield [each for each in copies if not each.untouched] or copies[:1]
+        if assignment.exercises:
+            yield [each for each in copies if not each.untouched] or copies[:1]
 
 
 def _are_drafts(versions: list[Notebook]) -> bool:

@@ -1,0 +1,173 @@
+"""Add a class's results to a gradebook, and keep whatever a person has written in it."""
+
+import json
+import math
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..._results.blocks import printable
+from ..._words import listing
+from ...runs._cells import score
+from .._simulated import canonical
+from ._notebook import assignments
+from ._sheets import Graded, read_sheet, write_sheet
+from ._students import Student, students_of
+
+Row = dict[str, str]
+OUT_OF = re.compile(r"(?i)(.+?) *\(out of (\d+)\)")
+ABSENT = "Did not hand in {}."
+
+
+@dataclass
+class Gradebook:
+    path: Path
+    # Each column's heading, by its title: the heading in lower case, less any "(out of 6)".
+    headings: dict[str, str] = field(default_factory=dict)
+    rows: list[Row] = field(default_factory=list)
+    delimiter: str = ","
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """What each column that counts towards the total is out of."""
+        found = {title: OUT_OF.fullmatch(text) for title, text in self.headings.items()}
+        return {title: int(size[2]) for title, size in found.items() if size and title != "total"}
+
+    def sum_of(self, row: Row) -> float:
+        return sum(_points(row.get(title, "")) or 0 for title in self.sizes)
+
+
+def record_of(path: Path) -> Path:
+    """Where the grader keeps what it last wrote, to tell that from a correction."""
+    return path.with_suffix(".graded.json")
+
+
+def read_gradebook(path: Path) -> Gradebook:
+    headings, cells, delimiter = read_sheet(path, "gradebook", "--gradebook")
+    titles = [OUT_OF.sub(r"\1", heading).casefold() for heading in headings]
+    if headings and ("student" not in titles or not any(map(OUT_OF.fullmatch, headings))):
+        raise ValueError(f"{path} exists and is not a gradebook; choose another --gradebook")
+    rows = [dict(zip(titles, row, strict=True)) for row in cells]
+    names = [canonical(row["student"]) for row in rows if row["student"]]
+    for kind, found in [("columns", titles), ("rows", names)]:
+        if twice := sorted({each for each in found if found.count(each) > 1}):
+            raise ValueError(f"{path} has two {kind} for {listing(twice)}; rename or remove one")
+    return Gradebook(path, dict(zip(titles, headings, strict=True)), rows, delimiter)
+
+
+def update_gradebook(path: Path, results: list[Graded]) -> None:
+    book, students = read_gradebook(path), students_of(results)
+    record = json.loads(record_of(path).read_bytes()) if record_of(path).exists() else {}
+    for row in book.rows:
+        if (total := _points(row.get("total", ""))) and abs(total - book.sum_of(row)) > 1e-6:
+            _tell(row, f"The total was {total:g}, and is now the sum of the marks.")
+    titles = _add_columns(book, results)
+    for student, row in _rows_of(students, book).items():
+        _enter(student, row, titles, record.setdefault(canonical(row["student"]), {}))
+    if len({each.notebook.assignment for each in results if each.attempted} - {None}) > 1 and all(
+        len(each.work) == 1 for each in students
+    ):
+        print("Nobody has two assignments. If students have two rows, name their files alike.")
+    for row in (row for row in book.rows if row["student"]):
+        for title in (title for title in titles if title not in row):
+            row[title] = "0"
+            _note(row, [ABSENT.format(title)])
+        row["total"] = f"{book.sum_of(row):g}"
+        if book.delimiter == ";":
+            row["total"] = row["total"].replace(".", ",")
+    cells = [[row.get(title, "") for title in book.headings] for row in book.rows]
+    write_sheet(path, [list(book.headings.values()), *cells], book.delimiter)
+    record_of(path).write_text(json.dumps(record, indent=1), encoding="utf-8")
+
+
+def _add_columns(book: Gradebook, results: list[Graded]) -> list[str]:
+    """Give a column to each assignment that anyone attempted, and return the titles of all."""
+    worked = [each for each in results if each.attempted] or ([] if book.rows else results)
+    sizes = {each.notebook.assignment: len(each.marks.feedback) for each in worked}
+    headings = book.headings or {"student": "student", "id": "id"}
+    notes = headings.pop("notes", "notes")
+    headings.pop("total", None)
+    for each in assignments():
+        if sizes.get(each, 0) > book.sizes.get(each.title, 0):
+            headings[each.title] = f"{each.title} (out of {sizes[each]})"
+    book.headings = headings
+    book.headings |= {"total": f"total (out of {sum(book.sizes.values())})", "notes": notes}
+    return [each.title for each in assignments() if each.title in book.sizes]
+
+
+def _rows_of(students: list[Student], book: Gradebook) -> dict[Student, Row]:
+    """Each student's row: the one with their name, or else their id, or else a new one."""
+
+    def plain(text: str) -> str:
+        # A spreadsheet turns 0042 into 42.
+        return canonical(text).lstrip("'0")
+
+    def same_name(student: Student, row: Row) -> bool:
+        return canonical(student.name) == canonical(row["student"]).removeprefix("'")
+
+    def same_id(student: Student, row: Row) -> bool:
+        known = {row["student"], row.get("id", "")} - {""}
+        own = {plain(each) for each in [student.name, *student.ids]}
+        return any(plain(each) in own for each in known) or student.bears(row.get("id", ""))
+
+    found: dict[Student, Row] = {}
+    free, adding = list(book.rows), bool(book.rows)
+    for same in same_name, same_id:
+        for student in (each for each in students if each not in found):
+            if len(matches := [row for row in free if same(student, row)]) == 1:
+                found[student] = free.pop(free.index(matches[0]))
+    for student in (each for each in students if each not in found):
+        found[student] = {"student": student.name}
+        book.rows.append(found[student])
+        if adding:
+            _tell(found[student], "A new row. Check that they have none under another name.")
+    return found
+
+
+def _enter(student: Student, row: Row, titles: list[str], record: dict[str, Any]) -> None:
+    """Write a student's marks and notes in place of the grader's own, but lower no mark."""
+    if student.ids and not row.get("id"):
+        row["id"] = " ".join(sorted(student.ids))
+    for doubt in dict.fromkeys(student.doubts):
+        _tell(row, doubt)
+    for assignment in dict.fromkeys(each.notebook.assignment for each in student.work):
+        title = assignment.title if assignment else ""
+        copies = [each for each in student.work if each.notebook.assignment is assignment]
+        worked = [each for each in copies if each.attempted]
+        if title in row and not worked:
+            continue
+        best = max(worked or copies, key=lambda each: each.marks.points)
+        points, cell, absent = best.marks.points, row.get(title, ""), ABSENT.format(title)
+        last = record.get(title, {"points": 0 if absent in row.get("notes", "") else -1})
+        notes = [*student.doubts, *(remark for each in copies for remark in each.remarks())]
+        if len(worked) > 1:
+            notes.append(f"Handed in {title} more than once; the best counts.")
+        if assignment and best.count("error"):
+            notes.append(f"See the errors in {title}.")
+        if title in titles and (not cell or _points(cell) == last["points"] < points):
+            row[title] = str(points)
+        elif title in titles and _points(cell) != points:
+            notes.append(f"Kept {cell} for {title}; clear it to take the grader's {points}.")
+            _tell(row, notes[-1])
+        _note(row, notes, stale=[absent, *last.get("notes", [])])
+        record[title] = {"points": points, "notes": notes}
+
+
+def _points(cell: str) -> float | None:
+    value = score(cell.replace(",", ".")) if any(map(str.isdigit, cell)) else None
+    return value if value is not None and math.isfinite(value) else None
+
+
+def _note(row: Row, notes: list[str], stale: list[str] | None = None) -> None:
+    text = row.get("notes", "")
+    for note in map(printable, stale or []):
+        text = text.replace(f"{note} ", "").replace(note, "").strip()
+    for note in map(printable, notes):
+        if note not in text:
+            text = f"{text} {note}".strip()
+    row["notes"] = text
+
+
+def _tell(row: Row, text: str) -> None:
+    print(printable(f"{row['student']}: {text}"))
