@@ -28,14 +28,14 @@
 # %% [markdown]
 # ## The brief
 #
-# The agent will be used on customers' repositories, none of which is in the eval. You have 900 tasks,
-# 15 from each of 60 repositories. Each agent gets three rollouts of a task, and each rollout has six
-# scores.
+# The agent will be used on customers' repositories, none of which is in the eval. You have 900 items,
+# each a piece of coding work, 15 from each of 60 repositories. Each agent gets three rollouts of an
+# item, and each rollout has six scores.
 #
 # | Column | Marked by | Values | The product owner says |
 # |---|---|---|---|
 # | `resolved` | Tests | 0 or 1 | "This is the point of the release. We hope for 5 points." |
-# | `tests_kept` | Tests | 0 or 1 | "Breaking the existing tests on 3 more tasks in 100 would be noticed." |
+# | `tests_kept` | Tests | 0 or 1 | "Breaking the existing tests on 3 more items in 100 would be noticed." |
 # | `cost` | Meter | USD | "A little more is fine. Above 10% we would have to raise the price." |
 # | `instructions` | Judge | 1 to 5 | "It must follow them about as well. A quarter of a mark would show." |
 # | `truthful` | Judge | 0 or 1 | "Its summaries are longer and more confident now. I would hate to lose 5 points here, and 10 would be a crisis." |
@@ -46,7 +46,7 @@
 # | A budget | USD 6,000. The pilot is already paid for |
 # | Rollouts | USD 0.40 each |
 # | Labels | USD 8 for a person to read one rollout and answer all three of the judge's questions |
-# | A pilot | Both agents on 300 tasks from 20 other repositories, with one rollout of each agent labelled on 100 of them |
+# | A pilot | Both agents on 300 items from 20 other repositories, with one rollout of each agent labelled on 100 of them |
 #
 # About one rollout in a hundred runs out of time. The tests are then never run, so `resolved` and
 # `tests_kept` are blank. The meter and the judge still score what the agent did.
@@ -108,17 +108,22 @@ for system, found in audited.audit.items():
 # `significance plan` measures the pilot for you, and gives the power of each gate and of all
 # together. The folded cell defines `make_plan`, which runs it as you would in a terminal and hands
 # back the plan. [Planning](../docs/planning.md) explains every flag, and these are the ones that
-# you will change or add.
+# you need.
 #
 # | Flag | Says |
 # |---|---|
-# | `--items N` | The tasks to run: 15 for each repository, at USD 2.40 a task for both agents' rollouts |
-# | `--labels N` | The tasks to audit, at USD 16 a task for a label on each agent |
-# | `--cluster COLUMN` | What the tasks are grouped by |
+# | `--estimand "TEXT"` | What the comparison estimates, in your words. It goes into the record |
+# | `--difference GAIN` | The gain in `resolved` to plan for. It comes from the owner, not from the pilot |
+# | `--items N` | The items to run: 15 for each repository, at USD 2.40 an item for both agents' rollouts |
+# | `--pilot-audit FILE` | The pilot's labels, which show how well the judge predicts them |
+# | `--labels N` | The items to audit, at USD 16 an item for a label on each agent |
+# | `--cluster COLUMN` | What the items are grouped by |
 # | `--missing POLICY` | How a blank counts: `bounds`, `fail` or `drop`, as in chapter 11 |
+# | `--gate name=resolved,must=improve` | The main score must be shown to be better |
 # | `--gate metric=COLUMN,margin=M` | This column must not get worse by M, in its own units |
 # | `relative_margin=0.1`, in a gate | In place of `margin`: it must not get worse by a tenth of the baseline |
 # | `direction=lower`, in a gate | Less is better. Otherwise say `direction=higher` |
+# | `range=1:5`, in a gate | The lowest and highest marks that the judge can give |
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -141,7 +146,7 @@ def make_plan(flags):
 
 
 # %% [markdown]
-# This first draft has two of the six gates. It treats the tasks as independent and says nothing of
+# This first draft has two of the six gates. It treats the items as independent and says nothing of
 # timeouts, so do not trust its power. Add the other gates, and try other sizes and margins until you
 # have a plan that you can defend and afford.
 
@@ -155,53 +160,74 @@ plan = make_plan(
 # %% [markdown]
 # The budget will not buy everything that the product owner asks for. Decide what gives way, and
 # write down now what you will do if a gate fails, and if one is undecided. Then print your plan and
-# keep it: **do not go on until it is fixed.**
+# read it through: **do not go on until it is fixed.**
 
 # %% [markdown]
 # ## Step 3: run it
 #
 # The folded cell defines `run_eval`, which stands in for the harness and the labellers. It runs
-# whole repositories, picks the tasks to audit at random, labels one random rollout of each agent on
-# each, and sends you the bill. It returns the paths of the two runs and of the audit.
+# whole repositories, picks the items to audit at random, labels one random rollout of each agent on
+# each, and sends you the bill. It writes the two runs and the audit into a new folder, `run-1`, and
+# returns their paths. The cell also defines `unused`, which gives a name that nothing has yet, so
+# that running a cell again replaces none of your files.
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-def run_eval(repositories, audited_tasks, folder):
-    bill = 2 * (repositories * 15 * 3 * 0.40 + audited_tasks * 8)
-    if not 2 <= repositories <= 60 or bill > 6000:
-        raise ValueError(
-            f"2 to 60 repositories, USD 6,000; this is {bill:,.0f}"
-        )
-    paths = []
+def unused(name, suffix=""):
+    number = 1
+    while Path(f"{name}-{number}{suffix}").exists():
+        number += 1
+    return Path(f"{name}-{number}{suffix}")
+
+
+def run_eval(repositories, audited_tasks, folder="."):
+    if repositories not in range(2, 61):
+        raise ValueError("give a number of repositories from 2 to 60")
+    tables = {}
     for name in "current", "new", "labels":
         rows = course.read(f"capstone/final/{name}")
         # An id such as r07-12 begins with its repository's number.
-        rows = [row for row in rows if int(row["item"][1:3]) <= repositories]
-        if name == "labels":
-            # They are in random order, with six rows for each task.
-            if len(rows) < 6 * audited_tasks:
-                raise ValueError(f"at most {len(rows) // 6} can be audited")
-            rows = rows[: 6 * audited_tasks]
-        paths.append(Path(folder, f"{name}.csv"))
-        with paths[-1].open("w", newline="") as file:
-            writer = csv.DictWriter(file, rows[0])
-            writer.writeheader()
-            writer.writerows(rows)
-    print(f"Spent USD {bill:,.0f}")
-    return paths
+        tables[name] = [r for r in rows if int(r["item"][1:3]) <= repositories]
+    # The labels are in random order, with six rows for each item.
+    most = len(tables["labels"]) // 6
+    if audited_tasks not in range(most + 1):
+        raise ValueError(f"give a number of items to audit from 0 to {most}")
+    tables["labels"] = tables["labels"][: 6 * int(audited_tasks)]
+    bill = 2 * (repositories * 15 * 3 * 0.40 + audited_tasks * 8)
+    if bill > 6000:
+        raise ValueError(f"that costs USD {bill:,.0f}, and you have 6,000")
+
+    run = unused(Path(folder, "run"))
+    run.mkdir(parents=True)
+    paths = dict.fromkeys(tables)  # With no labels there is no audit.
+    for name, rows in tables.items():
+        if rows:
+            paths[name] = run / f"{name}.csv"
+            with paths[name].open("w", newline="") as file:
+                writer = csv.DictWriter(file, rows[0])
+                writer.writeheader()
+                writer.writerows(rows)
+    print(f"Spent USD {bill:,.0f}. The files are in {run.name}.")
+    return list(paths.values())
 
 
 # %% [markdown]
-# Run it once, with your own two numbers, and hold the runs to your plan:
+# Save your plan. Then run the eval once, with your own two numbers, and hold the runs to the plan:
 #
 # ```python
-# old, new, labels = run_eval(repositories=..., audited_tasks=..., folder=".")
+# plan.save(unused("plan", ".toml"))
+# old, new, labels = run_eval(repositories=..., audited_tasks=...)
 # result = sig.compare(old, new, audit=labels, plan=plan)
 # result
 # ```
 #
-# When you have decided, give your reason to `sig.compare` as `note=`, and keep the record with
-# `result.save("record")`.
+# When you have decided, put your reason on the record, in a cell of its own. A record is never
+# replaced, so each save makes another: `record-1`, `record-2` and so on. Hand in the last.
+#
+# ```python
+# result = sig.compare(old, new, audit=labels, plan=plan, note="...")
+# result.save(unused("record"))
+# ```
 
 # %% [markdown]
 # ## Step 4: write it up
@@ -216,7 +242,7 @@ def run_eval(repositories, audited_tasks, folder):
 # |---|---|
 # | Estimand | Says whether the claim covers new repositories, and clusters accordingly |
 # | Gates | Turns each wish into a direction and a margin, with a reason from the product |
-# | Unit | Averages rollouts within tasks, and never counts them as tasks |
+# | Unit | Averages rollouts within items, and never counts them as items |
 # | Size | Gives the power of each gate and the joint power, allowing for rollouts and repositories, and takes no gain from the pilot |
 # | Correction | Says which decisions give luck several chances, and corrects those only |
 # | Judges | Audits each judged gate for both agents on a random sample, sizes the labels, and sees the risk in longer summaries |

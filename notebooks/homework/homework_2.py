@@ -60,7 +60,7 @@ data
 #
 # | Field | One entry per letter |
 # |---|---|
-# | `data.judged_baseline`, `data.judged_candidate` | The judge's verdict, 1 or 0 |
+# | `data.judged_baseline`, `data.judged_candidate` | The judge's mark, 1 or 0 |
 # | `data.true_baseline`, `data.true_candidate` | The audit's label, 1 or 0, or NaN if not audited |
 #
 # The announcement rests on these two tests.

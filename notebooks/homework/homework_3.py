@@ -49,7 +49,7 @@ data
 # Each question describes the fields that it uses. These are the figures in the vendor's report.
 
 # %%
-print(f"Agent tasks: {data.changes.mean():+.1%}")
+print(f"Agent items: {data.changes.mean():+.1%}")
 print(f"Rubric: {data.panel.mean():+.1f} points, over {data.panel.size} marks")
 print(f"Safety: {np.nanmean(data.safe_candidate - data.safe_baseline):+.1%}")
 print(f"Median time: {np.median(data.seconds_baseline):.0f} s", end=" -> ")
@@ -73,10 +73,10 @@ print(f"Preferred by a judge: {data.shown_first.mean():.0%}")
 # %% [markdown]
 # ### H3.1 When could they have stopped?
 #
-# `data.changes` holds the agent tasks in the order in which they were run: 1 if the candidate fixed
-# the task, −1 if it broke it, and 0 if the systems agreed. Bet on the disagreements as in chapter
-# 8, starting as if you had seen two of each kind. What is the evidence after the first 100 tasks?
-# After how many tasks, agreements included, does it first reach 20? Answer 0 if it never does.
+# `data.changes` holds the agent's items in the order in which they were run: 1 if the candidate fixed
+# the item, −1 if it broke it, and 0 if the systems agreed. Bet on the disagreements as in chapter
+# 8, starting as if you had seen two of each kind. What is the evidence after the first 100 items?
+# After how many items, agreements included, does it first reach 20? Answer 0 if it never does.
 
 # %% tags=["answer"]
 evidence_at_100 = ...
@@ -88,9 +88,9 @@ course.check("H3.1")
 # %% [markdown]
 # ### H3.2 Other judges
 #
-# `data.panel` is a table of differences in rubric points, with a row for each task and a column for
+# `data.panel` is a table of differences in rubric points, with a row for each item and a column for
 # each judge. Estimate the judges' variance component, and the standard error of the mean gain for
-# new tasks and new judges. Count a component whose estimate is negative as 0.
+# new items and new judges. Count a component whose estimate is negative as 0.
 
 # %% tags=["answer"]
 judge_variance = ...
@@ -172,7 +172,7 @@ course.check("H3.6")
 # `data.shown_first` is the candidate's result when its answer came first, and `data.shown_second`
 # when it came second: 1 for a win, 0.5 for a tie and 0 for a loss. The report used only the first.
 #
-# Of all the verdicts that were not ties, what share went to whichever answer was shown first? Give
+# Of all the votes that were not ties, what share went to whichever answer was shown first? Give
 # the candidate's win rate over both orders, a tie counting half, and its standard error.
 
 # %% tags=["answer"]
