@@ -100,7 +100,7 @@ def widest(first: Estimate, second: Estimate) -> Estimate:
     """Both intervals joined, and the larger p-value: zero is excluded only if both exclude it."""
     low = min(first.interval.low, second.interval.low)
     high = max(first.interval.high, second.interval.high)
-    pvalue = max(first.pvalue or 0.0, second.pvalue or 0.0)
+    pvalue = None if first.pvalue is None else max(first.pvalue, second.pvalue or 0.0)
     return replace(first, interval=replace(first.interval, low=low, high=high), pvalue=pvalue)
 
 

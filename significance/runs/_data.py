@@ -11,6 +11,7 @@ import numpy as np
 
 from .._methods.checks import Floats, Ints
 from .._words import counted, listing, option, quoted
+from ._names import REPEAT, key
 from ._rows import Rows
 from ._suspects import error_codes, spelling_doubts
 from ._votes import WIN_RATE, Votes, usual_pair
@@ -68,6 +69,34 @@ class RunData:
         np.fmin.at(low, self.items, self.values)
         np.fmax.at(high, self.items, self.values)
         return np.asarray(np.clip(means, low, high))
+
+    @property
+    def turns(self) -> Ints:
+        """Each rollout's place among its item's, by its labels and failing that by its row."""
+        labels = [self.numbered(column) for column in sorted(self.repeats, key=key)]
+        order, turns = np.lexsort([*labels, self.items]), np.empty_like(self.items)
+        items = self.items[order]
+        turns[order] = np.arange(len(items)) - np.searchsorted(items, items)
+        return turns
+
+    def numbered(self, column: str) -> Ints:
+        """Each rollout's label in a column, as its place in order. An array's are its turns."""
+        if self.rows is None:
+            return self.turns
+        if (found := self.rows.find(column)) is None:
+            return np.zeros_like(self.items)
+        distinct, codes = self.rows.coded(found)
+        # Shorter labels come first, so that 9 precedes 10.
+        order = sorted(range(len(distinct)), key=lambda code: (len(distinct[code]), distinct[code]))
+        return np.argsort(order)[codes[self.keep]]
+
+    def repeats_by(self, column: str) -> bool:
+        """Whether this column tells some item's rollouts apart."""
+        named = self.rows.find(column) in self.repeats if self.rows else key(column) in REPEAT
+        if not named or len(self.items) == len(self.ids):
+            return False
+        labels = self.numbered(column)
+        return len(np.unique(labels * len(self.ids) + self.items)) > len(self.ids)
 
     def metric(self, name: str) -> "RunData":
         """The same run, scored by another of its file's columns, such as ``"cost"``."""

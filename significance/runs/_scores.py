@@ -62,15 +62,20 @@ class Scores:
 
     @cached_property
     def by_rollout(self) -> Floats:
-        """Systems × items × rollouts. An item's scores come first, and NaN fills the rest."""
-        cube = np.full((*self.rollouts.shape, max(1, self.rollouts.max())), np.nan)
+        """Systems × items × rollouts, with NaN where one errored or was not tried."""
+        cube = np.full((*self.rollouts.shape, self.tried.max()), np.nan)
         for layer, run, places in zip(cube, self.runs, self.places, strict=True):
-            scored = np.flatnonzero(~np.isnan(run.values))
-            scored = scored[np.argsort(run.items[scored], kind="stable")]
-            items = run.items[scored]
-            turns = np.arange(len(items)) - np.searchsorted(items, items)
-            layer[places[items], turns] = run.values[scored]
+            layer[places[run.items], run.turns] = run.values
         return cube
+
+    @cached_property
+    def rollout_columns(self) -> list[str]:
+        named = dict.fromkeys(column for run in self.runs for column in run.repeats)
+        return list(filter(self.names_rollouts, named))
+
+    def names_rollouts(self, given: Any) -> bool:
+        """Whether an option names a column that tells rollouts apart, rather than items."""
+        return isinstance(given, str) and any(run.repeats_by(given) for run in self.runs)
 
     def _spread(self, rows: list[Any], absent: float) -> Any:
         table = np.full((len(rows), len(self.ids)), absent)
