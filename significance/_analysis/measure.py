@@ -74,6 +74,8 @@ class Measure:
     sequential: bool
     seed: int
     clusters: Ints | None
+    # The rollout column, if each of its labels is one whole run, such as a training seed.
+    whole_runs: str | None
     # For a mean of groups' means, each item's group and each group's weight.
     groups: Ints | None
     weights: Floats | None
@@ -234,6 +236,7 @@ def measure_of(
         sequential=sequential,
         seed=0 if options.seed is None else checks.count("seed", options.seed),
         clusters=_clusters(scores, cluster_labels(scores, options), complete),
+        whole_runs=options.clusters if scores.names_rollouts(options.clusters) else None,
         groups=groups,
         weights=weights,
         truth=truth,
@@ -257,11 +260,13 @@ def _suggested_direction(scores: Scores) -> Direction | None:
 
 
 def cluster_labels(scores: Scores, options: Options) -> Any:
-    return scores.declared_cluster if options.clusters is None else options.clusters
+    of_items = options.clusters is not None and not scores.names_rollouts(options.clusters)
+    return options.clusters if of_items else scores.declared_cluster
 
 
 def cluster_name(measure: Measure, planned: str | None = None) -> str | None:
-    return name_of(cluster_labels(measure.scores, measure.options), planned or "cluster")
+    labels = measure.whole_runs or cluster_labels(measure.scores, measure.options)
+    return name_of(labels, planned or "cluster")
 
 
 def _known_range(scores: Scores, options: Options, direction: Direction) -> Range | None:
