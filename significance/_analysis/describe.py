@@ -10,6 +10,7 @@ from .cautions import doubts_about, level_doubts, pooling_note
 from .estimate import agreement, estimate
 from .measure import Measure, Options, cluster_name, measure_of
 from .missing import extremes, is_bounded, missing_effect
+from .seeds import rollout_note, run_warnings
 from .slices import sliced_scores
 
 
@@ -27,6 +28,7 @@ def describe_scores(scores: Scores, options: Options, audits: Audits) -> Descrip
     warnings = [
         *level_doubts(level),
         *doubts_about(measure),
+        *run_warnings(measure),
         *audits.warnings,
         *found.warnings,
         *slice_warnings,
@@ -47,6 +49,7 @@ def describe_scores(scores: Scores, options: Options, audits: Audits) -> Descrip
             *_agreement(audit, units),
             *_missing(measure, bounds, units),
             *pooling_note(measure),
+            *rollout_note(measure),
         ),
         warnings=tuple(dict.fromkeys(warnings)),
         name=scores.names[0],

@@ -19,10 +19,16 @@ from .._words import counted, option
 from ..runs._audit import Labels
 from ..runs._load import ROLES
 from .measure import Measure
+from .seeds import with_whole_runs
 
 
 def estimate(measure: Measure) -> Estimate:
     """One system's statistic, or the second's minus the first's, on the analysed items."""
+    found = _over_items(measure)
+    return with_whole_runs(measure, found) if measure.whole_runs else found
+
+
+def _over_items(measure: Measure) -> Estimate:
     if measure.truth:
         return _corrected(measure)[-1]
     values, clusters = measure.values, measure.cluster_codes

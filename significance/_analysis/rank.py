@@ -15,6 +15,7 @@ from .cautions import doubts_about, level_doubts, pooling_note
 from .estimate import estimate, own_score
 from .measure import Measure, Options, cluster_name, measure_of
 from .missing import leads_that_hold, missing_effect, systems_lacking
+from .seeds import rollout_note, run_warnings
 
 _NAMED_IN_SUMMARY = 5
 
@@ -46,11 +47,12 @@ def rank_scores(scores: Scores, options: Options, baseline: str | None) -> Ranki
         *level_doubts(level),
         *_gap_warnings(measure),
         *doubts_about(measure),
+        *run_warnings(measure),
         *_by_system(names, [*enumerate(own), *gaps.items()]),
     ]
     return Ranking(
         summary=summary,
-        advice=tuple(pooling_note(measure)),
+        advice=(*pooling_note(measure), *rollout_note(measure)),
         warnings=tuple(dict.fromkeys(warnings)),
         could_be_first=contenders(systems),
         metric=scores.score,
@@ -78,7 +80,8 @@ def _ahead(leaders: Measure, others: Measure) -> Floats:
     pvalues = np.full((len(systems), len(systems)), np.nan)
     if leaders.blind or len(systems) == 1:
         return np.ones_like(pvalues)
-    if leaders.method == "auto" and leaders.groups is None and not leaders.statistic.quantile:
+    plain = leaders.groups is None and not (leaders.statistic.quantile or leaders.whole_runs)
+    if leaders.method == "auto" and plain:
         rows, columns, clusters = leaders.values, others.values, leaders.cluster_codes
         pvalues = pair_pvalues(rows, columns, clusters=clusters, score_range=leaders.score_range)
         own, other = rows.mean(axis=1), columns.mean(axis=1)
@@ -100,7 +103,7 @@ def _ahead(leaders: Measure, others: Measure) -> Floats:
 def _method(measure: Measure, own: list[Estimate]) -> str:
     if len(own) == 1:
         return own[0].method
-    exact = [found.basis == "counts" for found in own]
+    exact = [found.basis == "counts" and not measure.whole_runs for found in own]
     if any(exact):
         test = "McNemar's exact test" if all(exact) else "the paired test that suits its scores"
     else:
