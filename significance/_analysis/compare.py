@@ -31,6 +31,7 @@ from .estimate import audit_tables, worst_case
 from .gates import decide_gates, decision
 from .measure import Measure, Options, cluster_name, measure_of, options_under
 from .missing import find, lost_scores
+from .seeds import rollout_note, run_warnings
 from .slices import sliced_differences
 from .votes import own_scores, preference_in
 from .wording import Words, items_to_settle
@@ -79,6 +80,7 @@ def compare_scores(
         *doubts,
         *lost,
         *doubts_about(measure),
+        *run_warnings(measure),
         *audits.warnings,
         *_idle_audits(audits, [each.scores.score for each in gates.measures]),
         *found.warnings,
@@ -92,7 +94,7 @@ def compare_scores(
     return Comparison(
         verdict=verdict,
         summary=words.summary(),
-        advice=(*advice, *pooling_note(measure)),
+        advice=(*advice, *pooling_note(measure), *rollout_note(measure)),
         warnings=tuple(dict.fromkeys(warnings)),
         names=dict(zip(ROLES, scores.names, strict=True)),
         score=scores.score,

@@ -11,6 +11,7 @@ from .._methods.clusters import FEW_CLUSTERS, design_effect
 from .._methods.default import enough_differ
 from .._methods.forecast import Forecast
 from .._methods.repeats import split_variance
+from .._methods.seeds import luck_of_runs
 from .._methods.t_test import subtract
 from .._results.plan import Gate, Plan, enforced_gates
 from .._words import counted
@@ -21,6 +22,7 @@ from .estimate import audited, estimate, own_score
 from .gates import gate_measure, speaking_of
 from .measure import Measure, Options, measure_of, options_under
 from .missing import is_bounded
+from .seeds import spreads_of
 
 _FEW_ITEMS = 30
 
@@ -115,7 +117,7 @@ def _forecast(
 
     if measure.statistic.quantile or measure.groups is not None:
         # These have no variance for one item, so it is worked back from the pilot's interval.
-        width = estimate(replace(measure, level=0.95)).interval.width
+        width = estimate(replace(measure, level=0.95, whole_runs=None)).interval.width
         error = width / (2 * scipy.special.ndtri(0.975))
         variance = float(error**2 * len(gains))
         forecast = replace(forecast, variance=variance, method="t", pass_fail=False)
@@ -126,6 +128,10 @@ def _forecast(
             f", and a design effect of {forecast.design_effect:.3g} in clusters of "
             f"{forecast.cluster_size:.3g}"
         )
+    if measure.whole_runs:
+        luck = luck_of_runs(spreads_of(measure), plan.repeats)
+        forecast = replace(forecast, runs=luck, method="t")
+        words += f"; whole runs, {plan.repeats} a side, add an error of {luck.variance**0.5:.3g}"
     parts = np.zeros(len(measure.scores.ids))
     parts[measure.analysed] = gains - gains.mean()
     return forecast, f"The pilot shows {words}.", parts

@@ -130,6 +130,8 @@ def _items_needed(hoped: list[tuple[Figures, Forecast]], known: list[Figures], p
     if items is None:
         judged = [each.gate.name for each, forecast in hoped if forecast.audit]
         remedy = f"more --labels or a wider margin for {listing(judged)}" if judged else "a margin"
+        if any(forecast.runs.variance for _, forecast in hoped):
+            remedy = "more runs with --repeats"
         raise ValueError(
             f"no number of items gives a power of {power:.0%}. Give {remedy}, or see each gate's "
             "power by fixing the size with --items"

@@ -43,6 +43,8 @@ def items_to_settle(
     level = found.interval.confidence_level
     if measure.verdict_of(found.interval, margin) != "inconclusive" or level <= 1 - _POWER:
         return None
+    if measure.whole_runs:
+        return None
     bounded = measure.method == "bounded" and measure.score_range is not None
     if not (measure.fits_a_table or bounded or enough_differ(subtract(*measure.values), None)):
         return None
@@ -240,6 +242,8 @@ class Words:
         return [" ".join(steps)]
 
     def _fresh_run(self, fresh: FreshRun | None, kind: str) -> str:
+        if self.measure.whole_runs:
+            return "More items do not average out the luck of whole runs; plan for more runs too."
         if fresh is None:
             return "These items show too little of the spread to size a fresh run from."
         if fresh.difference is None:

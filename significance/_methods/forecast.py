@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from .audits import AuditNoise
 from .bounded import bounded_mean
 from .checks import Floats
 from .power import items_needed, mcnemar_power
+from .seeds import RunLuck
 from .t_test import ENOUGH_DIFFER
 
 _MOST_ITEMS = 10**9
@@ -38,6 +39,8 @@ class Forecast:
     pass_fail: bool = False
     design_effect: float = 1.0
     cluster_size: float = 1.0
+    # What whole runs add to the estimate's variance, however many items there are.
+    runs: RunLuck = field(default_factory=RunLuck)
     # For a slice, its share of the items.
     share: float = 1.0
     # For a judged score, what the judge cannot predict, and how many items will be audited.
@@ -88,9 +91,9 @@ class Forecast:
 
     def _t_power(self, variance: float, df: float) -> float:
         gap = self.gain + self.margin
+        variance, df = self.runs.added_to(variance, max(df, 1))
         if not variance:
             return float(gap > 0)
-        df = max(df, 1)
         critical = scipy.special.stdtrit(df, (1 + self.confidence_level) / 2)
         shift = gap / math.sqrt(variance)
         missed = float(scipy.special.nctdtr(df, shift, critical))
