@@ -152,6 +152,7 @@ def test_a_later_homework_joins_a_gradebook_that_a_spreadsheet_saved(encoding, d
     ]
     assert "total (out of 23)" in result.book["s3"]
     assert "s4: A new row" in result.out and "Zoë: The total was 3" in result.out
+    assert "42: The total counts 'excused', under homework 1, as 0." in result.out
     assert "kept as book.old1.csv" in result.out
     assert Path("book.old1.csv").read_bytes() == before
 

@@ -1,7 +1,6 @@
 """Add a class's results to a gradebook, and keep whatever a person has written in it."""
 
 import json
-import math
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import Any
 
 from ..._results.blocks import printable
 from ..._words import listing
-from ...runs._cells import score
 from .._simulated import canonical
 from ._notebook import assignments
 from ._sheets import Graded, read_sheet, write_sheet
@@ -47,7 +45,10 @@ def read_gradebook(path: Path) -> Gradebook:
     headings, cells, delimiter = read_sheet(path, "gradebook", "--gradebook")
     titles = [OUT_OF.sub(r"\1", heading).casefold() for heading in headings]
     if headings and ("student" not in titles or not any(map(OUT_OF.fullmatch, headings))):
-        raise ValueError(f"{path} exists and is not a gradebook; choose another --gradebook")
+        raise ValueError(
+            f"{path} exists and is not a gradebook, which has columns such as 'student' and "
+            "'total (out of 6)'; choose another --gradebook"
+        )
     rows = [dict(zip(titles, row, strict=True)) for row in cells]
     names = [canonical(row["student"]) for row in rows if row["student"]]
     for kind, found in [("columns", titles), ("rows", names)]:
@@ -73,6 +74,9 @@ def update_gradebook(path: Path, results: list[Graded]) -> None:
         for title in (title for title in titles if title not in row):
             row[title] = "0"
             _note(row, [ABSENT.format(title)])
+        for title in book.sizes:
+            if row.get(title) and _points(row[title]) is None:
+                _tell(row, f"The total counts {row[title]!r}, under {title}, as 0.")
         row["total"] = f"{book.sum_of(row):g}"
         if book.delimiter == ";":
             row["total"] = row["total"].replace(".", ",")
@@ -155,8 +159,7 @@ def _enter(student: Student, row: Row, titles: list[str], record: dict[str, Any]
 
 
 def _points(cell: str) -> float | None:
-    value = score(cell.replace(",", ".")) if any(map(str.isdigit, cell)) else None
-    return value if value is not None and math.isfinite(value) else None
+    return float(cell.replace(",", ".")) if re.fullmatch(r"[+-]?\d*[.,]?\d+", cell) else None
 
 
 def _note(row: Row, notes: list[str], stale: list[str] | None = None) -> None:
