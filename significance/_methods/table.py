@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import cast
 
 import numpy as np
 import scipy
 
-from . import checks
+from . import binomial, checks
 from .checks import ScoresLike
-from .results import Result, format_pvalue
+from .results import Interval, Result, format_pvalue
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -134,27 +136,35 @@ class UnpairedResult(Result):
     Attributes
     ----------
     difference : float
-        The candidate's pass rate minus the baseline's.
+        The candidate's pass rate minus the baseline's. Like an `Interval`, it has an ``estimate``,
+        a ``low`` and a ``high``, which exclude zero exactly when the test rejects.
     standard_error : float
         Of the difference, if both systems share one true rate.
     z, pvalue : float
     """
 
-    difference: float
+    difference: UnpairedDifference
     standard_error: float
     z: float
     pvalue: float
 
     def __str__(self) -> str:
+        gap = self.difference
         return (
-            f"Unpaired test: difference {self.difference:+z.4f}, "
-            f"standard error {self.standard_error:.4f}, z = {self.z:z.2f}, "
-            f"{format_pvalue(self.pvalue)}"
+            f"Unpaired test: difference {gap:+z.4f}, standard error {self.standard_error:.4f}, "
+            f"z = {self.z:z.2f}, {format_pvalue(self.pvalue)}\n"
+            f"{100 * gap.confidence_level:g}% interval {gap.low:+z.4f} to {gap.high:+z.4f}; "
+            "pairing the items would usually narrow it"
         )
 
 
 def unpaired_test(
-    baseline_passes: int, baseline_n: int, candidate_passes: int, candidate_n: int
+    baseline_passes: int,
+    baseline_n: int,
+    candidate_passes: int,
+    candidate_n: int,
+    *,
+    confidence_level: float = 0.95,
 ) -> UnpairedResult:
     """Test two pass rates as independent samples, by the pooled two-sided z-test.
 
@@ -163,17 +173,21 @@ def unpaired_test(
 
     References
     ----------
-    Fleiss, Levin and Paik (2003), *Statistical Methods for Rates and Proportions*, chapter 3.
+    Fleiss, Levin and Paik (2003), *Statistical Methods for Rates and Proportions*, chapter 3. Mee
+    (1984), "Confidence bounds for the difference between two probabilities", for the interval.
 
     Examples
     --------
     >>> unpaired_test(280, 400, 297, 400)
     Unpaired test: difference +0.0425, standard error 0.0317, z = 1.34, p = 0.18
+    95% interval -0.0197 to +0.1045; pairing the items would usually narrow it
     """
     old, old_n = passes_out_of(baseline_passes, baseline_n, prefix="baseline_")
     new, new_n = passes_out_of(candidate_passes, candidate_n, prefix="candidate_")
+    gap = UnpairedDifference(new / new_n - old / old_n)
+    gap.confidence_level = checks.level("confidence_level", confidence_level)
+    gap._counts = old, old_n, new, new_n
     pooled = (old + new) / (old_n + new_n)
-    gap = new / new_n - old / old_n
     standard_error = math.sqrt(pooled * (1 - pooled) * (1 / old_n + 1 / new_n))
     z = gap / standard_error if standard_error else 0.0
     return UnpairedResult(gap, standard_error, z, float(2 * scipy.special.ndtr(-abs(z))))
@@ -184,3 +198,57 @@ def passes_out_of(passes: int, n: int, *, prefix: str = "") -> tuple[int, int]:
     if passes > n:
         raise ValueError(f"{prefix}passes is {passes}, which is more than {prefix}n = {n}")
     return passes, n
+
+
+class UnpairedDifference(float):
+    """A number that also has its interval. That takes a search, so it waits until it is read."""
+
+    confidence_level: float
+    _counts: tuple[int, int, int, int]
+
+    @cached_property
+    def interval(self) -> Interval:
+        old, old_n, new, new_n = self._counts
+        z = binomial.critical_z(self.confidence_level)
+        # The upper end is the lower end with the systems swapped.
+        low, high = _mee_end(old, old_n, new, new_n, z), -_mee_end(new, new_n, old, old_n, z)
+        return Interval(float(self), low, high, self.confidence_level)
+
+    estimate = property(lambda self: self.interval.estimate)
+    low = property(lambda self: self.interval.low)
+    high = property(lambda self: self.interval.high)
+    width = property(lambda self: self.interval.width)
+
+    def __contains__(self, value: float) -> bool:
+        return value in self.interval
+
+    def __repr__(self) -> str:
+        return str(self.interval)
+
+    def __str__(self) -> str:
+        return str(float(self))
+
+
+def _mee_end(old: int, old_n: int, new: int, new_n: int, z: float) -> float:
+    """The least difference that the z-test would not reject. The first one tried is zero."""
+    gap = new / new_n - old / old_n
+
+    def rejected(limit: float) -> bool:
+        def likelihood_rises(p: float) -> bool:
+            q = p + limit
+            return (old - old_n * p) * q * (1 - q) + (new - new_n * q) * p * (1 - p) > 0
+
+        # The likeliest rates that differ by ``limit``. At zero, both are the pooled rate.
+        p = _where_it_stops(likelihood_rises, max(0, -limit), min(1, 1 - limit))
+        q = p + limit
+        return gap - limit > z * math.sqrt(max(0, p * (1 - p) / old_n + q * (1 - q) / new_n))
+
+    return min(gap, _where_it_stops(rejected, -1, 1))
+
+
+def _where_it_stops(holds: Callable[[float], bool], low: float, high: float) -> float:
+    """By halving, the point at which something that holds near ``low`` stops holding."""
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if holds(middle) else (low, middle)
+    return high

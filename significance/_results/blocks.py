@@ -66,6 +66,10 @@ class Figure:
 Block = str | Lead | Heading | Listing | Notes | Table | Figure
 
 
+def warning_notes(warnings: Sequence[str]) -> list[Block]:
+    return [Notes([f"Warning: {text}" for text in warnings])] if warnings else []
+
+
 def printable(text: str) -> str:
     """Spell out control characters, which could otherwise rewrite a terminal or a CI log."""
     if text.isprintable():

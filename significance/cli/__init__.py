@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from .._version import __version__
 from .._words import speaking_to
 from ..course.commands import add_course_commands
+from ._counts import add_counts
 from ._plan import add_plan
 from ._results import add_compare, add_describe, add_rank
 from ._terminal import tell
@@ -54,6 +55,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"significance {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add in add_compare, add_describe, add_rank, add_plan, add_course_commands:
+    for add in add_compare, add_describe, add_rank, add_counts, add_plan, add_course_commands:
         add(commands)
     return parser
