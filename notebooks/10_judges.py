@@ -18,25 +18,23 @@
 # # 10. When a judge grades
 #
 # **Goals.** By the end you can measure a judge's errors, correct a score and a difference for them,
-# carry the audit's own uncertainty into the interval, and decide how many labels to buy. You can
-# do the same for marks, rollouts and clusters, and say why high agreement is not enough.
+# carry the audit's own uncertainty into the interval, and decide how many labels to buy.
 #
-# **You need** Part I, and for one section chapters 6 and 7. Allow 80 minutes, and 35 minutes more
-# for the exercises.
+# **You need** Part I. Allow 45 minutes, and 35 minutes more for the exercises. "Going deeper" is
+# optional, needs chapters 6 and 7, and takes another 30 minutes.
 #
 # **The package's code** for this chapter is in [`judges.py`](../significance/_methods/judges.py) and
 # [`audits.py`](../significance/_methods/audits.py).
 #
-# No program can mark your system's answers, so a model does. You checked this **judge** against
-# human labels last spring and it agreed nine times in ten. Today it scores the baseline at 58% and
-# the candidate at 64%, on 1,000 items. Is the candidate better?
+# No program can check your system's answers, so a model does. That model is a **judge**, and what
+# it gives an answer, here a pass or a fail, is a **mark**. You checked the judge against human
+# labels last spring and it agreed nine times in ten. Today it scores the baseline at 58% and the
+# candidate at 64%, on 1,000 items. Is the candidate better?
 #
 # Everything so far has treated the scores as the truth and worried about luck. A judge adds a
 # different problem. Its mistakes need not average out, however many items you run.
 
 # %%
-from textwrap import fill
-
 import numpy as np
 
 import significance as sig
@@ -113,6 +111,8 @@ for whose, fpr in ("the baseline's rates", 0.10), ("each one's own", 0.25):
 # Those are the scores from the start of the chapter, from two systems that are exactly as good as
 # each other. Correcting both with last spring's rates makes it worse, and leaves them 7.5 points
 # apart. A gap between the judge's error rates on the two systems is **differential error**.
+# Epidemiologists, who meet it when a disease is diagnosed more readily in one group than in
+# another, call it **differential misclassification**.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 fprs = np.arange(0, 41, 5) / 100
@@ -176,87 +176,71 @@ Explorer(
 # ## The audit
 #
 # An **audit** is a random sample of a system's answers, labelled by someone whom you trust more
-# than the judge. Simulate our two systems on 1,000 items, with the same random 150 audited in both.
-# Unaudited items get the label NaN, "not a number".
+# than the judge. Simulate our two systems on 1,000 items.
 
 
 # %%
-def simulate(items=1000, labels=150):
-    truth = rng.random((2, items)) < 0.6
-    fpr = np.array([[0.10], [0.25]])  # a row each for baseline and candidate
-    verdicts = rng.random((2, items)) < np.where(truth, 0.90, fpr)
-    audited = rng.permutation(items) < labels
-    return verdicts.astype(int), np.where(audited, truth, np.nan)
+def answer_all():
+    return rng.random(1000) < 0.6  # True where the answer is right
 
 
-verdicts, labels = simulate()
-on_right, on_wrong = verdicts[1][labels[1] == 1], verdicts[1][labels[1] == 0]
-print(f"By hand: TPR {on_right.mean():.3f}, FPR {on_wrong.mean():.3f}")
-print(sig.audit_judge(verdicts[1], labels[1]))
+def mark_all(right, fpr):
+    chance_of_a_pass = np.where(right, 0.90, fpr)
+    return (rng.random(1000) < chance_of_a_pass).astype(int)
+
+
+old_right, new_right = answer_all(), answer_all()
+old_marks, new_marks = mark_all(old_right, 0.10), mark_all(new_right, 0.25)
 
 # %% [markdown]
-# Those are the candidate's rates, and look how wide their intervals are. The FPR rests only on the
-# wrong answers in the audit. If you put such rates into the formula and then treat the result as an
-# ordinary score on 1,000 items, you claim a precision that you do not have.
-#
-# There is a more direct way to use an audit. On the audited items you can see how far the judge is
-# off *on average*. Subtract that from its rate on all the items.
+# Audit the same random 150 items in both. The others get the label NaN, "not a number".
 
 # %%
-audited = ~np.isnan(labels[1])  # True for the items that have a label
-excess = verdicts[1][audited].mean() - labels[1][audited].mean()
-judged = verdicts[1].mean()
+audited = rng.permutation(1000) < 150  # True for 150 items, at random
+
+
+def label(right):
+    return np.where(audited, right, np.nan)
+
+
+old_labels, new_labels = label(old_right), label(new_right)
+
+# %% [markdown]
+# The candidate's two error rates come from its marks on the answers that were labelled right, and
+# on those labelled wrong.
+
+# %%
+on_right, on_wrong = new_marks[new_labels == 1], new_marks[new_labels == 0]
+print(f"By hand: TPR {on_right.mean():.3f}, FPR {on_wrong.mean():.3f}")
+print(sig.audit_judge(new_marks, new_labels))
+
+# %% [markdown]
+# Look how wide their intervals are. The FPR rests only on the wrong answers in the audit. If you
+# put such rates into the formula and then treat the result as an ordinary score on 1,000 items, you
+# claim a precision that you do not have.
+#
+# There is a more direct way to use an audit. On the audited items you can see how far the judge is
+# off *on average*, which we call its excess. Subtract that from its rate on all the items.
+
+# %%
+excess = new_marks[audited].mean() - new_labels[audited].mean()
+judged = new_marks.mean()
 print(f"judged {judged:.3f}, too high by {excess:.3f}")
 print(f"corrected {judged - excess:.3f}")
 
 # %% [markdown]
-# Rearrange that sum and it reads another way. Start from the audit's own pass rate, and let the
-# judge tell you whether the audit happened to draw easy or hard items. You need not take all of
-# that advice, so give it a weight.
-
-
-# %%
-def judge_plus_audit(verdicts, labels, weight=1.0):
-    audited = ~np.isnan(labels)
-    return labels[audited].mean() + weight * (
-        verdicts.mean() - verdicts[audited].mean()
-    )
-
-
-# %% [markdown]
-# Because the audit is random, the adjustment averages zero. So the estimate is unbiased *whatever
-# the judge does*, and for any `weight`. A weight of 0 ignores the judge, and 1 is the sum that we
-# just did. Which is best?
+# Because the audit is random, its excess is on average the excess on all the items. So this
+# estimate is unbiased *whatever the judge does*. It is called a **prediction-powered estimate**
+# (Angelopoulos and colleagues, 2023).
+#
+# Correct each system with its own audit, and subtract. The package does that, with an interval that
+# carries both kinds of luck, in the items and in the audit. It also leans less on a poorer judge,
+# so its figure for the candidate differs a little from ours.
 
 # %%
-runs = [simulate() for _ in range(1000)]
-# Row 1 of each run's verdicts and labels is the candidate's.
-weights = np.linspace(0, 1.2, 7)
-errors = [
-    np.std([judge_plus_audit(v[1], t[1], weight) for v, t in runs])
-    for weight in weights
-]
-for weight, error in zip(weights, errors, strict=True):
-    print(f"weight {weight:.1f}: standard error {error:.3f}")
-
-# %% [markdown]
-# The best lies in between, and the worse the judge, the nearer it is to 0. Choosing the weight from
-# the audit gives a **prediction-powered estimate**. The sum with a weight of 1 is due to
-# Angelopoulos and colleagues (2023), and tuning the weight is their PPI++ (Angelopoulos, Duchi and
-# Zrnic 2023); survey statisticians know it as the regression estimator (Cochran 1977). The package
-# tunes the weight, so its figure for the candidate differs a little from ours. Its interval carries
-# both kinds of luck, in the items and in the audit.
-
-
-# %%
-def corrected_gap(verdicts, labels):
-    # The * passes the two rows of verdicts as two arguments.
-    return sig.corrected_difference(
-        *verdicts, baseline_truth=labels[0], candidate_truth=labels[1]
-    )
-
-
-corrected_gap(verdicts, labels)
+sig.corrected_difference(
+    old_marks, new_marks, baseline_truth=old_labels, candidate_truth=new_labels
+)
 
 # %% [markdown]
 # The true difference is zero. Here is how three analyses fare over many such evals: the judge alone
@@ -264,30 +248,43 @@ corrected_gap(verdicts, labels)
 
 
 # %%
-def plain_gap(scores):
-    return sig.difference_interval(
-        sig.paired_table(scores[0], scores[1]), method="tango"
-    )
+def plain_gap(old, new):
+    return sig.difference_interval(sig.paired_table(old, new), method="tango")
+
+
+def corrected_gap(old, new, old_labels, new_labels):
+    return sig.corrected_difference(
+        old, new, baseline_truth=old_labels, candidate_truth=new_labels
+    ).difference
 
 
 results = {"judge alone": [], "labels alone": [], "both": []}
-for said, known in runs[:400]:
-    results["judge alone"].append(plain_gap(said))
-    results["labels alone"].append(plain_gap(known[:, ~np.isnan(known[0])]))
-    results["both"].append(corrected_gap(said, known).difference)
+for _ in range(400):
+    old_true, new_true = answer_all(), answer_all()
+    old, new = mark_all(old_true, 0.10), mark_all(new_true, 0.25)
+    results["judge alone"].append(plain_gap(old, new))
+    labelled = plain_gap(old_true[audited], new_true[audited])
+    results["labels alone"].append(labelled)
+    both = corrected_gap(old, new, label(old_true), label(new_true))
+    results["both"].append(both)
 
+# %% [markdown]
+# Count how often each kind of interval holds zero, and measure its width.
+
+# %%
 for name, intervals in results.items():
-    covers, width = (
-        np.mean([0 in i for i in intervals]),
-        np.mean([i.width for i in intervals]),
-    )
-    points = f"{100 * width:.0f} points wide"
-    print(f"{name:<13} holds the truth {covers:4.0%}, {points}")
+    covers = np.mean([0 in interval for interval in intervals])
+    width = 100 * np.mean([interval.width for interval in intervals])
+    print(f"{name:<13} holds the truth {covers:4.0%}, {width:.0f} points wide")
 
 # %% [markdown]
 # The judge alone gives a narrow interval in the wrong place. The labels alone are honest and wide.
 # Together they are honest and somewhat narrower. Notice the "somewhat": **it is the labels, and not
 # the judged items, that mostly set your precision.**
+#
+# The same subtraction works for graded marks, such as a rubric's, and with rollouts and clusters.
+# For those, give `sig.compare` the two systems' labels as `audit=(old_labels, new_labels)`. [Plans
+# and records](../docs/plans-and-records.md#judge-audits) shows how to give an audit as a file.
 
 # %% [markdown]
 # ## How many labels to buy
@@ -344,19 +341,16 @@ Chart(
 #
 # Sometimes the decision comes before any audit can. You cannot correct the result then, but you can
 # say how much differential error it would take to overturn it.
+#
+# Suppose that the two systems are really level, so that the candidate is wrong about as often as
+# the baseline is judged to be. The whole lead must then consist of wrong answers that were passed,
+# over and above those that the judge passes for both.
 
 # %%
-for sentence in str(sig.judge_sensitivity(*verdicts)).splitlines():
-    print(fill(sentence, 79))
-
-# %% [markdown]
-# The arithmetic is short. Suppose that the two are really level, so that the candidate is wrong as
-# often as the baseline is judged to be. The whole lead must then consist of wrong answers that were
-# passed.
-
-# %%
-lead, wrong = verdicts[1].mean() - verdicts[0].mean(), 1 - verdicts[0].mean()
+lead, wrong = new_marks.mean() - old_marks.mean(), 1 - old_marks.mean()
 print(f"lead {lead:.1%}, wrong {wrong:.1%}, lead / wrong {lead / wrong:.1%}")
+found = sig.judge_sensitivity(old_marks, new_marks)
+print(f"Package: an extra {found.false_positive_gap:.1%} of wrong answers")
 
 # %% [markdown]
 # So the lead would vanish if the judge passed an extra 16% of the candidate's wrong answers. If you
@@ -368,22 +362,21 @@ print(f"lead {lead:.1%}, wrong {wrong:.1%}, lead / wrong {lead / wrong:.1%}")
 # Kamalloo and colleagues (2023) had people label the answers of several systems to 301 open-domain
 # questions, and also had InstructGPT judge them. Two of the systems were InstructGPT itself,
 # prompted with examples (few-shot) and without (zero-shot). We take their annotators' labels as the
-# truth. One few-shot answer has no label.
+# truth. One few-shot answer has no label. The four counts are the right answers that the judge
+# passed and failed, then the wrong ones.
 
 # %%
 counts = {"few-shot": (195, 32, 9, 64), "zero-shot": (197, 17, 35, 52)}
 rates = {}
 for name, (true_pos, false_neg, false_pos, true_neg) in counts.items():
-    n, right, wrong = (
-        sum(counts[name]),
-        true_pos + false_neg,
-        false_pos + true_neg,
-    )
-    rates[name] = right / n, (true_pos + false_pos) / n
-    tpr, fpr = true_pos / right, false_pos / wrong
+    right, wrong = true_pos + false_neg, false_pos + true_neg
+    n = right + wrong
+    by_people, by_judge = right / n, (true_pos + false_pos) / n
+    rates[name] = by_people, by_judge
     print(
-        f"{name:<10} {n} labelled: TPR {tpr:.2f}, FPR {fpr:.2f};",
-        "people {:.1%}, judge {:.1%}".format(*rates[name]),
+        f"{name:<10} {n} labelled:",
+        f"TPR {true_pos / right:.2f}, FPR {false_pos / wrong:.2f};",
+        f"people {by_people:.1%}, judge {by_judge:.1%}",
     )
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -418,111 +411,185 @@ for marker, fixed, broken in ("people", 16, 30), ("judge", 45, 18):
 #
 # Three judges marked the first rollout of each of our recorded systems. `base-reference` and
 # `small-reference` are flan-t5-base and flan-t5-small, shown the expected answer, and
-# `base-passage` had only the passage. Since a program can mark these questions, we have the truth
-# for every item and can check each correction against it. We treat the questions as independent
-# until the section on clusters.
+# `base-passage` had only the passage. Since a program can score these questions, we have the truth
+# for every item and can check a correction against it. In the file, the judge's mark is in the
+# column `verdict` and the truth in `score`. We treat the questions as independent.
 
 # %%
 rows = [
-    r
-    for r in course.read("judgments")
-    if r["version"] == "original" and r["rollout"] == 1
+    row
+    for row in course.read("judgments")
+    if row["version"] == "original" and row["rollout"] == 1
 ]
+rows.sort(key=lambda row: row["item"])
 
 
 def recorded(judge, system):
-    """Two rows of 600: the judge's verdicts, then the program's marks."""
-    chosen = sorted(
-        (r["item"], r["verdict"], r["score"])
-        for r in rows
-        if (r["judge"], r["system"]) == (judge, system)
-    )
-    return np.array([each[1:] for each in chosen]).T
+    """The judge's 600 marks, and the truth."""
+    own = [r for r in rows if r["judge"] == judge and r["system"] == system]
+    marks = np.array([row["verdict"] for row in own])
+    return marks, np.array([row["score"] for row in own])
 
-
-judges = ["base-reference", "small-reference", "base-passage"]
-print("TPR / FPR       " + "".join(f"{judge:>17}" for judge in judges))
-for system in "small", "base", "base-reprompted":
-    audits = [sig.audit_judge(*recorded(judge, system)) for judge in judges]
-    print(
-        f"{system:<16}"
-        + "".join(
-            f"{a.tpr.estimate:10.2f} / {a.fpr.estimate:.2f}" for a in audits
-        )
-    )
 
 # %% [markdown]
-# None is a copy of the truth. `base-reference` is nearly perfect on two systems and passes 9% of
-# the small model's wrong answers. `small-reference` fails over half of the right answers.
-# `base-passage` passes about half of the wrong ones.
-#
-# Now compare `small` with `base` through each judge, first by the verdicts alone and then with a
-# random audit of 150 items.
+# Our baseline, `base`, answers in a word or two. The candidate is `smol`, a chat model
+# (SmolLM2-135M-Instruct) that answers in sentences. Here is how `small-reference` treats each.
 
 # %%
-truth = np.array(
-    [recorded(judges[0], system)[1] for system in ("small", "base")]
-)
-audit = np.where(rng.permutation(600) < 150, truth, np.nan)
-actual = sig.paired_table(*truth).difference
-print(f"By the program's marks: {actual:+.3f}")
+base_marks, base_truth = recorded("small-reference", "base")
+smol_marks, smol_truth = recorded("small-reference", "smol")
+print("On base:", sig.audit_judge(base_marks, base_truth), sep="\n")
+print("On smol:", sig.audit_judge(smol_marks, smol_truth), sep="\n")
 
+# %% [markdown]
+# It fails over half of `base`'s right answers, and passes 95% of `smol`'s. Now compare the two
+# systems, first by the marks alone and then with a random audit of 150 items.
+
+# %%
+sampled = rng.permutation(600) < 150
+base_labels = np.where(sampled, base_truth, np.nan)
+smol_labels = np.where(sampled, smol_truth, np.nan)
+gaps_found = {
+    "as judged": plain_gap(base_marks, smol_marks),
+    "corrected": corrected_gap(
+        base_marks, smol_marks, base_labels, smol_labels
+    ),
+}
+for name, interval in gaps_found.items():
+    print(f"{name}: {interval}")
+actual = smol_truth.mean() - base_truth.mean()
+print(f"the truth on all the questions: {actual:+.3f}")
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+Chart(
+    ranges(gaps_found, colour="blue"),
+    rule("no difference", x=0),
+    rule("the truth on all the questions", x=actual),
+    x="smol minus base, in points",
+    y="",
+    points="x",
+    height=2.2,
+    alt="The judged interval lies far above zero. The corrected one lies "
+    "far below it, near the truth.",
+)
+
+# %% [markdown]
+# The judge reports that `smol` is 22 points better, when it is 25 points worse. An audit of `base`
+# alone would have given no hint of that, and an audit of both restores the right order.
+
+# %% [markdown]
+# ## Where it stops working
+#
+# **The audit must be random.** Labelling the answers that look doubtful, or only those on which the
+# two systems' marks differ, is a good way to debug a judge and a biased way to measure it. Draw the
+# sample before you look, and hide the judge's mark from whoever labels.
+#
+# **The labels are taken as the truth.** People also favour confident answers. The correction brings
+# you to what your labellers would have said on every item, and no further. Whether that is the
+# right thing to measure is the question of chapter 16.
+#
+# **A clean audit is not a perfect judge.** A judge that errs on one answer in twenty gets through
+# thirty labels without a mistake about one time in five. When an audit shows few errors, the
+# package widens its interval to allow for some that it missed.
+#
+# **High agreement is not an audit.** "Agrees with people nine times in ten" counts the judge's
+# mistakes. What biases a comparison is which way they lean on each system.
+#
+# **A judge no better than chance adds nothing.** The Rogan–Gladen correction divides by TPR − FPR,
+# and gives wild numbers as that nears zero. The package falls back on the labels, and tells you.
+#
+# **An audit expires.** It describes one judge, with one prompt, on one system's answers. Change any
+# of them and you need a new one.
+
+# %% [markdown]
+# ## Takeaways
+#
+# - Describe a judge by its true and false positive rates, measured separately for each system.
+# - Equal errors shrink a difference. Unequal errors can create one or reverse it, and more items
+#   only add confidence to the mistake.
+# - Label a random sample of both systems' answers, and use an interval that includes the audit's
+#   uncertainty.
+# - The same correction serves graded marks, rollouts and clusters. No figure for agreement replaces
+#   it.
+# - Without labels, report how much differential error would overturn the verdict.
+
+# %% [markdown]
+# ## Going deeper
+#
+# You can go on to the exercises from here. Only exercise 10.4 and the last question need what
+# follows, and only its section on agreement.
+#
+# ### How far to trust the judge
+#
+# Rearrange "judged rate minus excess" and it reads another way. Start from the audit's own pass
+# rate, and let the judge tell you whether the audit happened to draw easy or hard items. You need
+# not take all of that advice, so give it a weight.
+
+
+# %%
+def judge_plus_audit(marks, labels, weight):
+    known = ~np.isnan(labels)  # True for the items that have a label
+    advice = marks.mean() - marks[known].mean()
+    return labels[known].mean() + weight * advice
+
+
+# %% [markdown]
+# Because the audit is random, the advice averages zero, and the estimate is unbiased for any
+# `weight`. A weight of 0 ignores the judge, and 1 is the sum that we did before. Which is best?
+
+# %%
+runs = []
+for _ in range(1000):
+    right = answer_all()
+    runs.append((mark_all(right, 0.25), label(right)))
+
+for weight in 0, 0.2, 0.4, 0.6, 0.8, 1, 1.2:
+    estimates = [judge_plus_audit(*run, weight) for run in runs]
+    print(f"weight {weight:.1f}: standard error {np.std(estimates):.3f}")
+
+# %% [markdown]
+# The best lies in between, and the worse the judge, the nearer it is to 0. The package chooses the
+# weight from the audit. That is PPI++ (Angelopoulos, Duchi and Zrnic 2023), which survey
+# statisticians know as the regression estimator (Cochran 1977).
+#
+# Here it is at work with each of our three judges, on the step from `base` down to `small`, with
+# the same 150 questions audited.
+
+# %%
 raw, repaired = {}, {}
-for judge in judges:
-    said = np.array(
-        [recorded(judge, system)[0] for system in ("small", "base")]
-    )
-    raw[judge], repaired[judge] = (
-        sig.difference_interval(sig.paired_table(*said)),
-        corrected_gap(said, audit).difference,
-    )
-    print(
-        f"{judge}\n    as judged {raw[judge]}\n    corrected {repaired[judge]}"
-    )
+for judge in "base-reference", "small-reference", "base-passage":
+    old, old_true = recorded(judge, "base")
+    new, new_true = recorded(judge, "small")
+    small_labels = np.where(sampled, new_true, np.nan)
+    raw[judge] = plain_gap(old, new)
+    repaired[judge] = corrected_gap(old, new, base_labels, small_labels)
+    print(judge)
+    print("    as judged", raw[judge])
+    print("    corrected", repaired[judge])
+actual = new_true.mean() - old_true.mean()
+print(f"the truth on all the questions: {actual:+.3f}")
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 Chart(
     ranges(raw, "as judged", "orange"),
     ranges(repaired, "corrected by the audit", "blue"),
-    rule("the program's marks", x=actual),
-    x="Gain of base over small, in points",
+    rule("the truth", x=actual),
+    x="small minus base, in points",
     y="Judge",
     points="x",
     height=2.9,
     alt="Two intervals for each of three judges. The judged ones are centred "
-    "short of the true gain; the corrected ones are wider and hold it.",
+    "short of the true loss; the corrected ones are wider and hold it.",
 )
 
 # %% [markdown]
-# The larger model is 20.2 points ahead. Every judge gets the direction right and understates the
+# The smaller model is 20.2 points behind. Every judge gets the direction right and understates the
 # size, and the worst shows about a quarter of it, with a narrow interval. Even the best judge loses
 # a fifth of the gap, because its few false passes all go to the weaker system. The corrected
-# intervals are wider, and hold the real figure.
-#
-# Those two systems are from one family and answer in the same terse style. We also recorded `smol`,
-# a chat model (SmolLM2-135M-Instruct) that answers in sentences. Here is how `small-reference`
-# ranks it against `base`.
-
-# %%
-# Regroup as both systems' verdicts, and both systems' true marks.
-said, truth = np.stack(
-    [recorded("small-reference", s) for s in ("base", "smol")], axis=1
-)
-print("The judge on smol:", sig.audit_judge(said[1], truth[1]), sep="\n")
-print(
-    "as judged:", sig.difference_interval(sig.paired_table(said[0], said[1]))
-)
-known = np.where(np.isnan(audit), np.nan, truth)  # the same 150 items
-print("corrected:", corrected_gap(said, known).difference)
-print(f"by the program's marks: {truth[1].mean() - truth[0].mean():+.3f}")
+# intervals are wider, least so for the best judge, and hold the real figure.
 
 # %% [markdown]
-# The judge that failed most of `base`'s right answers passes 95% of `smol`'s. It reports that
-# `smol` is 22 points better, when it is 25 points worse. An audit of `base` alone would have given
-# no hint of that, and an audit of both restores the right order.
-
-# %% [markdown]
-# ## Agreement is not enough
+# ### Agreement is not enough
 #
 # A judge usually comes with one figure, such as "agrees with people 77% of the time". Ask first what
 # guessing would score. If three answers in four are right, a judge that passes everything agrees
@@ -535,9 +602,9 @@ print(f"by the program's marks: {truth[1].mean() - truth[0].mean():+.3f}")
 
 
 # %%
-def kappa(verdicts, labels):
-    agreement = (verdicts == labels).mean()
-    said, true = verdicts.mean(), labels.mean()
+def kappa(marks, labels):
+    agreement = (marks == labels).mean()
+    said, true = marks.mean(), labels.mean()
     by_chance = said * true + (1 - said) * (1 - true)
     return (agreement - by_chance) / (1 - by_chance)
 
@@ -564,70 +631,87 @@ for judge in "base-passage", "base-reference":
 # that, so use them to correct the result.
 
 # %% [markdown]
-# ## Marks, rollouts and clusters
+# ### Graded marks, rollouts and clusters
 #
-# A judge often gives a mark, such as 1 to 5 against a rubric. There is no TPR or FPR then, and no
-# Rogan–Gladen correction. But "see how far the judge is off on average, and subtract it" never
-# needed a pass or a fail.
+# With a mark such as 1 to 5 there is no TPR or FPR, and no Rogan–Gladen correction. But "see how
+# far the judge is off on average, and subtract it" never needed a pass or a fail.
 #
-# Our recorded questions come five to a filing, so we can give each system a mark out of five on
-# each of the 120 filings, once from the judge and once from the program. Take each filing's
-# difference, `smol` minus `base`, and audit a random 40.
+# Our recorded questions come five to a passage, one passage after another. So we can give each
+# system a mark out of five on each of the 120 passages, once from the judge and once from the
+# truth. Take each passage's difference, `smol` minus `base`, and audit a random 40.
 
 
 # %%
-def marks(system):
-    """Two rows of 120 marks: the judge's, then the program's."""
-    return recorded("small-reference", system).reshape(2, 120, 5).sum(axis=2)
+def out_of_five(scores):
+    return np.array([sum(scores[i : i + 5]) for i in range(0, 600, 5)])
 
 
-old_judged, old_true = marks("base")
-new_judged, new_true = marks("smol")
-judged_gap, true_gap = new_judged - old_judged, new_true - old_true
+judged_gap = out_of_five(smol_marks) - out_of_five(base_marks)
+true_gap = out_of_five(smol_truth) - out_of_five(base_truth)
 
-audited = rng.permutation(120) < 40
-excess = (judged_gap - true_gap)[audited]
-print(f"judged {judged_gap.mean():+.2f}, too high by {excess.mean():.2f}")
-print(f"corrected {judged_gap.mean() - excess.mean():+.2f}")
-print(f"by the program's marks on every filing {true_gap.mean():+.2f}")
+checked = rng.permutation(120) < 40
+excess = np.mean(judged_gap[checked] - true_gap[checked])
+print(f"judged {judged_gap.mean():+.2f}, too high by {excess:.2f}")
+print(f"corrected {judged_gap.mean() - excess:+.2f}")
+print(f"the truth on all the passages {true_gap.mean():+.2f}")
 
 # %% [markdown]
-# The judge has `smol` about a mark ahead, and forty audited filings show that it is about a mark
+# The judge has `smol` about a mark ahead, and forty audited passages show that it is about a mark
 # behind.
 #
-# For an interval, turn that sum into one number for each item. For a filing that nobody checked,
-# that is its judged difference less the audit's mean excess. An audited filing tells us more: we
-# know how far its own excess was from that mean. Call that its *surprise*. Only one filing in three
-# was audited, so each surprise speaks for three filings, and we take it off three times. Here is
-# one filing of each kind.
+# For an interval, we turn that sum into one number for each passage, since we know how to get a
+# standard error from such a list. Start with a *guess* at each passage's true difference: the
+# judged one, less the excess. Where nobody checked, the guess is all that we have. Where somebody
+# did, we can see how far the truth was from the guess. Call that the *surprise*. Only one passage
+# in three was audited, so each surprise must speak for three passages, and we add it three times.
 
 # %%
-surprise = np.zeros(120)  # it stays 0 where nobody checked
-surprise[audited] = excess - excess.mean()
-parts = judged_gap - excess.mean() - 3 * surprise
+guesses = judged_gap - excess
+numbers = []
+for i in range(120):
+    surprise = true_gap[i] - guesses[i] if checked[i] else 0
+    numbers.append(guesses[i] + 3 * surprise)
 
-for kind, among in ("unchecked", ~audited), ("audited", audited):
-    i = among.argmax()  # the first filing of this kind
-    print(
-        f"{kind:<10} judged {judged_gap[i]:+}, less {excess.mean():.2f},",
-        f"less 3 x {surprise[i]:.2f}, is {parts[i]:+.2f}",
-    )
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+first = np.arange(18)
+among = first[checked[first]]
+Chart(
+    *(
+        line([i + 1] * 2, [guesses[i], numbers[i]], colour="sky")
+        for i in among
+    ),
+    dots(first + 1, guesses[first], "guess", "grey"),
+    dots(among + 1, true_gap[among], "truth, if audited", "orange"),
+    dots(
+        among + 1,
+        [numbers[i] for i in among],
+        "guess + 3 × surprise",
+        "green",
+    ),
+    x="Passage (the first few)",
+    y="smol minus base, in marks",
+    height=3.6,
+    alt="Every passage has a guess. From each audited one a line runs "
+    "through the truth and on to three times as far from the guess.",
+)
 
 # %% [markdown]
-# The surprises add up to zero, so the mean of these numbers is still the corrected difference. But
-# their spread now holds both kinds of luck, in the filings and in the audit, and the usual standard
-# error applies.
+# A passage's number is its green diamond if it has one, and otherwise its grey dot. The guesses
+# alone are bunched together, and would give too small a standard error, as if the judge were off by
+# the same amount everywhere. The stretched surprises put back the doubt that comes from checking
+# only a third. They add up to zero, so the mean of the numbers is still the corrected difference,
+# and the usual standard error now holds both kinds of luck.
 
 # %%
-error = parts.std(ddof=1) / np.sqrt(120)
-print(f"{parts.mean():+.2f}, give or take {2 * error:.2f}")
+error = np.std(numbers, ddof=1) / np.sqrt(120)
+print(f"{np.mean(numbers):+.2f}, give or take {2 * error:.2f}")
 
 # %% [markdown]
 # With one number for each item, the earlier chapters carry over:
 #
-# - **Rollouts.** An item's judged score is its mean over all its rollouts, as in chapter 6. You need
-#   not label them all. One rollout, picked at random, will do, and its excess is measured against
-#   the judge's verdict on *that rollout*.
+# - **Rollouts.** An item's judged score is its mean over all its rollouts, as in chapter 6. You
+#   need not label them all. One rollout, picked at random, will do, and its excess is measured
+#   against the judge's mark on *that rollout*.
 # - **Clusters.** Give the same numbers to the clustered standard error of chapter 7. Spread the
 #   audit over many clusters, since a judge can be wrong about a whole repository at once.
 #
@@ -635,8 +719,13 @@ print(f"{parts.mean():+.2f}, give or take {2 * error:.2f}")
 # there is no label. It also tunes the judge's weight, so its answer is not quite ours.
 
 # %%
-known = np.where(audited, [old_true, new_true], np.nan)
-result = sig.compare(old_judged, new_judged, audit=tuple(known))
+audit = (
+    np.where(checked, out_of_five(base_truth), np.nan),
+    np.where(checked, out_of_five(smol_truth), np.nan),
+)
+result = sig.compare(
+    out_of_five(base_marks), out_of_five(smol_marks), audit=audit
+)
 print(result.difference)
 for system, found in result.audit.items():
     print(
@@ -645,64 +734,26 @@ for system, found in result.audit.items():
     )
 
 # %% [markdown]
-# For marks, the package reports the judge's correlation with the labels where it would report kappa.
-# The same warning applies: a judge that added a whole mark to every one of the candidate's answers
-# would have just the same correlation. [Plans and records](../docs/plans-and-records.md#judge-audits)
-# shows how to give an audit as a file.
-
-# %% [markdown]
-# ## Where it stops working
-#
-# **The audit must be random.** Labelling the answers that look doubtful, or only those on which the
-# verdicts differ, is a good way to debug a judge and a biased way to measure it. Draw the sample
-# before you look, and hide the verdict from whoever labels.
-#
-# **The labels are taken as the truth.** People also favour confident answers. The correction brings
-# you to what your labellers would have said on every item, and no further.
-#
-# **A clean audit is not a perfect judge.** A judge that errs on one answer in twenty gets through
-# thirty labels without a mistake about one time in five. The excesses are then all zero, and the standard
-# error that we worked out by hand would treat the judge as exact. When an audit shows few errors,
-# the package widens its interval to allow for some that it missed.
-#
-# **A judge no better than chance adds nothing.** The Rogan–Gladen correction divides by
-# TPR − FPR, and gives wild numbers as that nears zero. The package falls back on the labels, and
-# tells you.
-
-# %%
-coin = rng.integers(2, size=1000)
-rate = sig.corrected_rate(coin, labels[0])
-print(f"{rate.estimate:.3f}, from {rate.low:.3f} to {rate.high:.3f}")
-print(fill(rate.warnings[0], 79))
-
-# %% [markdown]
-# **An audit expires.** It describes one judge, with one prompt, on one system's answers. Change any
-# of them and you need a new one.
-
-# %% [markdown]
-# ## Takeaways
-#
-# - Describe a judge by its true and false positive rates, measured separately for each system.
-# - Equal errors shrink a difference. Unequal errors can create one or reverse it, and more items
-#   only add confidence to the mistake.
-# - Label a random sample of both systems' answers, and use an interval that includes the audit's
-#   uncertainty.
-# - The same correction serves marks, rollouts and clusters. No figure for agreement replaces it.
-# - Without labels, report how much differential error would overturn the verdict.
+# For graded marks, the package reports the judge's correlation with the labels where it would
+# report kappa. The same warning applies: a judge that added a whole mark to every one of the
+# candidate's answers would have just the same correlation.
 
 # %% [markdown]
 # ## Terms
 #
 # - **Judge**: a model that marks other models' answers.
+# - **Mark**: the score that a judge gives to one answer: a pass or a fail, or a number on a scale.
 # - **True positive rate**: TPR, the share of right answers that a judge passes.
 # - **False positive rate**: FPR, the share of wrong answers that a judge passes.
 # - **Rogan–Gladen correction**: the true pass rate worked out from the judged rate, the TPR and the
 #   FPR.
 # - **Differential error**: a gap between a judge's error rates on the two systems being compared.
+# - **Differential misclassification**: the literature's name for differential error in pass/fail
+#   marks.
 # - **Audit**: trusted labels for a random sample of a system's answers, used to measure and correct
 #   a judge.
-# - **Prediction-powered estimate**: the audit's pass rate, adjusted by how the judge's rate on all
-#   items differs from its rate on the audited ones.
+# - **Prediction-powered estimate**: the judge's score on all the items, less the amount by which it
+#   was too high on the audited ones.
 # - **Cohen's kappa**: how far two markers' agreement gets from what chance would give (0) towards
 #   perfect agreement (1).
 
@@ -748,14 +799,14 @@ course.check("10.1")
 # %% [markdown]
 # ### 10.2 Write the correction
 #
-# Write `audited_rate(verdicts, labels)`. Both are NumPy arrays with one entry per item, and `labels` is NaN
+# Write `audited_rate(marks, labels)`. Both are NumPy arrays with one entry per item, and `labels` is NaN
 # where there was no audit. Return the judge's pass rate on all items, minus its average excess over the
 # labels on the audited ones.
 
 
 # %% tags=["answer"]
 # NameError? Choose Run > Run All Above Selected Cell, and try again.
-def audited_rate(verdicts, labels):
+def audited_rate(marks, labels):
     return ...
 
 
@@ -774,10 +825,10 @@ course.check("10.2")
 # <details><summary>Worked solution</summary>
 #
 # ```python
-# def audited_rate(verdicts, labels):
+# def audited_rate(marks, labels):
 #     audited = ~np.isnan(labels)
-#     excess = (verdicts[audited] - labels[audited]).mean()
-#     return verdicts.mean() - excess
+#     excess = (marks[audited] - labels[audited]).mean()
+#     return marks.mean() - excess
 # ```
 #
 # When every item is audited this returns the labels' own rate, and when the judge made no error in the audit
@@ -788,7 +839,7 @@ course.check("10.2")
 # %% [markdown]
 # ### 10.3 Trained against the judge
 #
-# A team fine-tunes a model using a judge's verdicts as the reward. On 20,000 items the judged rate rises
+# A team fine-tunes a model using a judge's marks as the reward. On 20,000 items the judged rate rises
 # from 69% to 75%, with p < 0.0001. Before the training, the judge's TPR was 0.9 and its FPR 0.2. If neither the
 # true rate nor the TPR has changed, what FPR would explain the whole rise? What should they get next,
 # `"more items"` or `"an audit"`?
@@ -826,9 +877,10 @@ course.check("10.3")
 # %% [markdown]
 # ### 10.4 One judge, two systems
 #
+# This one needs "Going deeper".
 # In the recorded runs, the judge `small-reference` marked both `base` and `smol`. Work out its kappa on each
 # system's answers, over all 600 questions. The starter picks out this judge's rows, for every system. In
-# each, `"system"` says whose answer it is, `"verdict"` is the judge's mark and `"score"` is the program's.
+# each, `"system"` says whose answer it is, `"verdict"` is the judge's mark and `"score"` is the truth.
 
 # %% tags=["answer"]
 # NameError? Choose Run > Run All Above Selected Cell, and try again.
@@ -849,7 +901,7 @@ course.check("10.4")
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Split the rows by `"system"`. Chance agreement uses each system's own two pass rates, the judge's and the program's.
+# Split the rows by `"system"`. Chance agreement uses each system's own two pass rates, the judged and the true.
 #
 # </details>
 #
