@@ -20,26 +20,27 @@
 # **Goals.** By the end you can test and put an interval on any number that you compute from a run,
 # such as F1, a cost per answer or p95 latency, and say what a small set may have missed.
 #
-# **You need** chapters 2 and 4, and chapters 6 and 7 for the recorded runs. Allow 70 minutes, and
-# 25 minutes more for the exercises.
+# **You need** chapters 2 and 4, and chapters 6 and 7 for the recorded runs. Allow 45 minutes, and
+# 25 minutes more for the exercises. "Going deeper" is optional, and takes another 25 minutes.
 #
 # **The package's code** for this chapter is in [`permutation.py`](../significance/_methods/permutation.py),
 # [`bounded.py`](../significance/_methods/bounded.py) and
 # [`quantiles.py`](../significance/_methods/quantiles.py).
 #
-# The release review has three more rows on its dashboard. The rubric mark is up by one. The F1 of
-# the error detector is up by a few points. The p95 latency, the time within which 95% of answers
-# arrive, has more than doubled. None of them is a pass rate, so there are no fixed and broken items
-# to count. Which of them are real?
+# The release review has three more rows on its dashboard. The rubric mark is up by one. The F1 of a
+# cheaper error detector is down by a few points. The p95 latency, the time within which 95% of
+# answers arrive, has more than doubled. None of them is a pass rate, so there are no fixed and
+# broken items to count. Which of them are real?
 #
-# You do not need a new test for each. Two moves serve for almost any metric: swap the systems'
-# results to get a p-value, and resample the items to get an interval.
+# You do not need a new test for each. Two moves serve for almost any metric. The new one is to swap
+# the systems' results, which gives a p-value. The other, resampling the items for an interval, you
+# have from chapter 4.
 
 # %%
 from itertools import product
 
 import numpy as np
-from scipy.stats import binom, ttest_1samp
+from scipy.stats import binom, t, ttest_1samp
 
 import significance as sig
 from significance import course
@@ -77,9 +78,10 @@ print(changes, "add up to", changes.sum())
 # whose total is at least as far from zero as ours.
 
 # %%
-signs = np.array(list(product([1, -1], repeat=8)))  # a row for each way
-totals = (signs * changes).sum(axis=1)
-extreme = np.sum(abs(totals) >= abs(changes.sum()))
+totals = []
+for signs in product([1, -1], repeat=8):  # one way to swap: a sign an item
+    totals.append(np.sum(np.array(signs) * changes))
+extreme = np.sum(np.abs(totals) >= abs(changes.sum()))
 print(f"{extreme} of {len(totals)}: p = {extreme / len(totals):.3f}")
 
 # %% [markdown]
@@ -94,8 +96,8 @@ print(f"t-test: p = {ttest_1samp(changes, 0).pvalue:.3f}")
 
 # %% [markdown]
 # Both say "cannot tell", so the dashboard's first row could be luck. The figure shows the totals of
-# all the swaps, and the blue bars add up to the p-value. The t-test replaces those bars with a
-# smooth curve, as chi-square did for McNemar's test, and with only eight items the fit is rough.
+# all the swaps, and the blue bars add up to the p-value. The t-test replaces those bars with the
+# orange curve, as chi-square did for McNemar's test, and with only eight items the fit is rough.
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -111,9 +113,13 @@ def swap_frame(items, gain):
     totals = 2 * np.arange(len(ways)) - (len(ways) - 1)
     far = abs(totals) >= abs(moved.sum())
     by_t = ttest_1samp(moved, 0).pvalue
+    along = np.linspace(totals[0] - 1, totals[-1] + 1, 121)
+    spread = moved.std(ddof=1) * np.sqrt(items)
+    curve = 2 * t.pdf(along, items - 1, scale=spread)  # the bars are 2 apart
     return Chart(
         bars(totals[~far], ways[~far], "nearer to zero", "grey"),
         bars(totals[far], ways[far], "at least as far", "blue"),
+        line(along, curve, "t-test", "orange"),
         rule("your total", x=moved.sum()),
         x="Total change in marks, if the systems are interchangeable",
         y="Chance",
@@ -132,7 +138,9 @@ Explorer(
 # %% [markdown]
 # **Try it.** More items repeat the same eight changes. Add some, and watch your total leave the
 # hump while the two p-values close in on each other. The other slider moves every change up or
-# down: at a typical gain of 0 you are in the middle of the hump, however many items you have.
+# down: at a typical gain of 0 you are in the middle of the hump, however many items you have. The
+# curve is narrower than the bars when the gain is large, because the t-test measures the changes'
+# spread around their own mean, and swapping measures it around zero.
 #
 # On pass/fail scores every change is +1, −1 or 0, and swapping a 0 does nothing. What is left is
 # one coin for each disagreement, so McNemar's test was a permutation test all along. Here are seven
@@ -165,115 +173,6 @@ print(f"Tohoku's mean penalty is {saved:.2f} lower")
 # often" and "better on average" are different claims. Decide which one you need.
 
 # %% [markdown]
-# ## What a small set cannot see
-#
-# Imagine a change that adds one mark to 40% of answers and leaves 55% alone. On the other 5% it
-# collapses and loses 9 marks, the most that a scale from 1 to 10 allows. On average it is slightly
-# worse. We simulate many evals of it, each on 30 items.
-
-# %%
-sizes, chances = np.array([1, 0, -9]), [0.40, 0.55, 0.05]
-evals = rng.choice(sizes, p=chances, size=(2000, 30))
-# The lower end of each eval's t interval.
-lows = ttest_1samp(evals, 0, axis=1).confidence_interval().low
-print(f"true change: {np.sum(sizes * chances):+.2f}")
-print(f"no collapse among 30 items: {0.95**30:.0%}")
-print(f"t-test says better: {np.mean(lows > 0):.0%} of evals")
-
-# %% [markdown]
-# About one eval in five meets no collapse, sees a row of small gains, and names the wrong winner.
-# Swapping or resampling would do the same. They can only rearrange what is in the set.
-#
-# How common can something be and still not turn up? An event with rate $r$ stays away from $n$
-# items with chance $(1 - r)^n$. That falls to 5% when $r$ is about $3/n$, which is the
-# **rule of three**. It spends the whole 5% on that one end, so a two-sided interval reaches a
-# little higher.
-
-# %%
-for n in 30, 100, 1000:
-    print(f"none in {n}: up to {1 - 0.05 ** (1 / n):.2%}; 3/n = {3 / n:.2%}")
-
-# %% [markdown]
-# So 30 clean items leave room for a collapse on about one answer in ten. If you know the range of
-# the scores, you can build that doubt into the interval, in two steps.
-#
-# First, change the bootstrap a little. A resample holds each item a whole number of times, and
-# often not at all. Give each item a random *weight* instead, with the weights adding up to 1, and
-# take the weighted mean. The result wobbles by about as much, and every item always counts for
-# something. `rng.dirichlet` draws such weights. Here is one draw of each kind, for five items.
-
-# %%
-print("copies: ", rng.multinomial(5, [1 / 5] * 5))
-print("weights:", rng.dirichlet(np.ones(5)).round(2))
-
-# %% [markdown]
-# Second, add one imaginary item to stand for whatever the set missed. For the lower end of the
-# interval give it the worst possible change, and for the upper end the best. Take one of the lucky
-# evals, in which 12 of 30 marks rose by one.
-
-# %%
-lucky = np.array([1] * 12 + [0] * 18)
-weights = rng.dirichlet(np.ones(30 + 1), size=100_000)  # a row for each draw
-with_worst = (weights * np.append(lucky, -9)).sum(axis=1)
-with_best = (weights * np.append(lucky, 9)).sum(axis=1)
-low, high = np.quantile(with_worst, 0.025), np.quantile(with_best, 0.975)
-print(f"by hand: {low:.1f} to {high:.1f}")
-heavy = np.quantile(weights[:, -1], 0.95)
-print(f"1 draw in 20 gives the imaginary item over {heavy:.0%} of the weight")
-
-# %% [markdown]
-# The imaginary item usually weighs little, and now and then about a tenth, which is just what the
-# rule of three allows. The result is the **worst-case interval**, known as Gaffke's bound. For a
-# pass rate it is the Clopper–Pearson interval. `sig.compare` reports it beside the usual one when
-# you give the range.
-
-# %%
-fives = np.full(30, 5)  # a baseline that got a 5 on every item
-result = sig.compare(fives, fives + lucky, score_range=(1, 10))
-usual, worst = result.difference, result.worst_case
-print(f"t-test:     {usual.low:5.2f} to {usual.high:.2f}")
-print(f"worst case: {worst.low:5.2f} to {worst.high:.2f}")
-
-# %% [markdown]
-# The t interval is sure of a gain, and the worst case leaves room for a loss. That caution has a
-# price, which is paid even when no collapse exists. The figure follows the lower end of each
-# interval for such a harmless gain. The t interval is above zero at 30 items, and the worst case
-# needs nearly 100.
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-counts = [30, 40, 60, 80, 100, 150, 200, 300, 500]
-found = {
-    method: [
-        sig.compare(
-            np.full(n, 5),
-            5 + (np.arange(n) % 5 < 2),
-            score_range=(1, 10),
-            method=method,
-        ).difference.low
-        for n in counts
-    ]
-    for method in ("t", "bounded")
-}
-Chart(
-    line(counts, found["t"], "t interval", "blue"),
-    line(counts, found["bounded"], "worst-case interval", "orange"),
-    rule("no change", y=0),
-    x="Items, of which 40% gain one mark and none collapses",
-    y="Lower end of the interval (marks)",
-    alt="The t interval's lower end is above zero from 30 items on. The "
-    "worst case starts far below zero and crosses it short of 100 items.",
-)
-
-# %% [markdown]
-# Because of that price, `compare` lets the t-test decide when ten or more items differ, and tells
-# you when the worst case would disagree. When fewer differ there is hardly a spread to measure, so
-# the worst case decides; without a range, you get a wider t interval and a warning.
-#
-# Let the worst case decide every time, with `method="bounded"`, wherever a rare collapse is
-# plausible and costly, as with a safety rubric or an agent that can delete files. The
-# [appendix](../docs/error-rates.md) measures both methods.
-
-# %% [markdown]
 # ## Metrics that are not means
 #
 # Some metrics have no score per item. Suppose that you use a model judge to flag wrong answers. Its
@@ -286,8 +185,10 @@ Chart(
 #
 # Each item does have a *row*, which holds all that it contributes: was the answer wrong, and was it
 # flagged? Write the metric as a function of the rows. A number computed from the data in this way
-# is called a **statistic**. Our two systems here are judges, flan-t5-small and flan-t5-base. Each
-# was shown the expected answer and marked the 600 recorded answers of `smol`.
+# is called a **statistic**. Our two systems here are judges: the baseline is flan-t5-base, and the
+# candidate is the cheaper flan-t5-small. Each was shown the expected answer and marked the 600
+# recorded answers of `smol`. The file has the truth under `score`, and the judge's mark under
+# `verdict`.
 
 
 # %%
@@ -300,21 +201,23 @@ def flags(judge):
 
 
 def f1(rows):
-    wrong, flagged = rows[:, 0], rows[:, 1]
+    wrong, flagged = rows[:, 0], rows[:, 1]  # the two columns
     deserved = wrong & flagged  # True where both are
     return 2 * deserved.sum() / (flagged.sum() + wrong.sum())
 
 
-small, base = flags("small-reference"), flags("base-reference")
-print(f"F1 on {len(small)} answers: {f1(small):.3f} -> {f1(base):.3f}")
+base, small = flags("base-reference"), flags("small-reference")
+print(f"F1 on {len(small)} answers: {f1(base):.3f} -> {f1(small):.3f}")
 
 # %% [markdown]
 # The bootstrap of chapter 4 never needed a mean. Draw items with replacement, take the *same* items
 # for both systems, and compute the metric again.
 
 # %%
-picks = rng.integers(600, size=(5000, 600))
-gaps = [f1(base[pick]) - f1(small[pick]) for pick in picks]
+gaps = []
+for _ in range(5000):
+    picks = rng.integers(600, size=600)  # the positions of the items drawn
+    gaps.append(f1(small[picks]) - f1(base[picks]))
 low, high = np.quantile(gaps, [0.025, 0.975])
 print(f"by hand: {low:.2f} to {high:.2f}")
 
@@ -322,10 +225,10 @@ print(f"by hand: {low:.2f} to {high:.2f}")
 Chart(
     histogram(gaps, colour="blue", bins=40),
     rule("no difference", x=0),
-    x="Gain in F1 from the larger judge, in resampled sets",
+    x="Change in F1 with the smaller judge, in resampled sets",
     y="Share of resamples",
     percent="y",
-    alt="A bell-shaped hump of gains in F1, all of it above zero.",
+    alt="A bell-shaped hump of changes in F1, all of it below zero.",
 )
 
 # %% [markdown]
@@ -336,40 +239,23 @@ Chart(
 # %%
 passages = [row["passage"] for row in course.read("questions")]
 for method in sig.paired_bootstrap, sig.paired_permutation:
-    print(method(small, base, statistic=f1, clusters=passages, rng=0))
+    print(method(base, small, statistic=f1, clusters=passages, rng=0))
 
 # %% [markdown]
-# The larger judge's F1 is higher by 0.036, with an interval from 0.018 to 0.055, and hardly any
+# The smaller judge's F1 is lower by 0.036, with an interval from 0.018 to 0.055, and hardly any
 # swap produces so large a gap. The dashboard's second row is real.
 #
 # ### Ratios
 #
-# Many metrics are one total divided by another. BLEU, the usual score for translation, is built
-# from such ratios: words that match the reference over words written, then the same for pairs of
-# words, and so on. It is a **corpus-level metric**, because it adds up over the whole set before it
-# divides. So let each item's row hold its two counts.
+# Many metrics are one total divided by another, such as the cost of a correct answer. So is each
+# part of BLEU, the usual score for translation. These are **corpus-level metrics**, because they
+# add up over the whole set before they divide. So let each item's row hold its two counts: here,
+# the tokens that its answer took, and its score.
 #
-# We try BLEU's first ratio on a second recording, in which thirteen systems answered the first 240
-# of our questions once each. `course.variants` reads one column of it, with an entry for each
-# system. The baseline, `base-plain`, is flan-t5-base with a plain prompt. The candidate,
-# `base-sentence`, is the same model told to answer in a full sentence.
-
-# %%
-questions, passages = course.read("questions")[:240], passages[:240]
-answers = course.variants("answer")
-
-
-def word_counts(system):
-    rows = []
-    for question, answer in zip(questions, answers[system], strict=True):
-        words = answer.lower().replace(".", " ").split()
-        matches = str(question["expected"]).lower() in words
-        rows.append([matches, len(words)])
-    return np.array(rows)
-
-
-# %% [markdown]
-# With the rows in hand, the metric is one line.
+# We use a second recording, in which thirteen systems answered the first 240 of our questions once
+# each. `course.variants` reads one column of it, with an entry for each system. The baseline,
+# `base-plain`, is flan-t5-base with a plain prompt. The candidate, `base-sentence`, is the same
+# model told to answer in a full sentence.
 
 
 # %%
@@ -377,20 +263,9 @@ def ratio(rows):
     return rows[:, 0].sum() / rows[:, 1].sum()
 
 
-old, new = word_counts("base-plain"), word_counts("base-sentence")
-print(f"matching words: {ratio(old):.0%} -> {ratio(new):.0%}")
-sig.paired_bootstrap(old, new, statistic=ratio, clusters=passages, rng=0)
-
-# %% [markdown]
-# The share of matching words halves. Our references are one word long, so this metric punishes
-# every word beyond the answer itself. The interval shows that the drop is real, and has no opinion
-# on whether it matters.
-#
-# A cost per correct answer is the same function on other rows: the tokens that an answer took, and
-# its score.
-
-# %%
+passages = passages[:240]
 tokens, scores = course.variants("tokens"), course.variants("score")
+# column_stack sets two lists side by side, to make a row for each item.
 old = np.column_stack([tokens["base-plain"], scores["base-plain"]])
 new = np.column_stack([tokens["base-sentence"], scores["base-sentence"]])
 print(f"tokens per correct answer: {ratio(old):.1f} -> {ratio(new):.1f}")
@@ -432,43 +307,8 @@ Chart(
 # following its level across to the curve, and then down. The systems are level at the median and
 # far apart at p95.
 #
-# How well do we know one p95? Coins answer that too. Each item falls below the *true* p95 with
-# chance 0.95, whatever the shape of the latencies. So the number that do is a count of heads from a
-# bent coin, and `binom.interval` gives its likely range. For now we treat the questions as
-# independent.
-
-# %%
-fewest, most = binom.interval(0.95, n=240, p=0.95)
-fewest, most = int(fewest), int(most)
-print(f"from {fewest} to {most} of the 240 times fall below the true p95")
-
-# %% [markdown]
-# Now sort the times, quickest first. Sorted values are called **order statistics**. If at least 221
-# are below the true p95, it is above the time in place 221. If at most 234 are, it is below the
-# next one up. Those two times are the interval.
-
-# %%
-ordered = np.sort(latency["base-sentence"])
-# Python counts places from 0.
-print(f"by hand: {ordered[fewest - 1]} to {ordered[most]} ms")
-print(sig.describe(latency["base-sentence"], statistic="p95").score)
-
-# %% [markdown]
-# `sig.describe` is `compare` for a single run. The interval is wide because a p95 rests on the
-# slowest twentieth of the items, here a dozen. With a small enough set it has no upper end at all,
-# since every item may be quicker than the true p95.
-
-# %%
-for n in 20, 71, 72:
-    print(f"all {n} below the true p95: {0.95**n:.2%}")
-
-# %% [markdown]
-# Each end of a 95% interval may miss 2.5% of the time, so a p95 needs 72 items before even the
-# slowest of them is a safe upper end. With fewer, the package refuses.
-#
-# For the *change* in a quantile, resample pairs as we did for F1. `compare` does so with the random
-# weights that we used for the worst case, a method known as the Bayesian bootstrap. It also allows
-# for an item slower or quicker than any that it saw.
+# For the change in a quantile, resample pairs as we did for F1. `compare` does so when you name the
+# statistic.
 
 # %%
 for statistic in "median", "p95":
@@ -491,58 +331,72 @@ for statistic in "median", "p95":
 # length. So the dashboard's third row is real too, and the median alone would have missed it.
 
 # %% [markdown]
-# ## Means in disguise
-#
-# Before you resample, check whether your metric is a mean after all. Chapter 6 estimated pass@k and
-# pass^k for each item and then averaged, so everything that you know about means applies. On
-# tau-bench's 50 airline tasks, GPT-4o's pass^4 is the share of tasks that passed all four trials.
+# The interval for p95 is wide because a p95 rests on the slowest twentieth of the items, here a
+# dozen. A small set may not reach that far at all: each item is quicker than the true p95 with
+# chance 0.95, and they all may be.
 
 # %%
-passes = np.repeat([0, 1, 2, 3, 4], [14, 12, 10, 4, 10])
-# A row of four results for each task, such as [1, 1, 1, 0] for three passes.
-trials = np.array([[1] * count + [0] * (4 - count) for count in passes])
-print(len(trials), "tasks:", sig.describe(trials, statistic="pass^4").score)
+for n in 20, 71, 72:
+    print(f"all {n} below the true p95: {0.95**n:.2%}")
 
 # %% [markdown]
-# The published 20% could be anything from 11% to 33%.
+# Each end of a 95% interval may miss 2.5% of the time, so a p95 needs 72 items before even the
+# slowest of them is a safe upper end. With fewer, the package refuses.
+
+# %% [markdown]
+# ## What a small set cannot see
 #
-# You can sometimes choose a mean with less noise in it. Suppose that a model picks the right answer
-# to a multiple-choice question with probability two thirds. A sampled answer scores 1 or 0, and the
-# luck of that draw is added to your result. Score the two thirds itself and that luck is gone, as
-# if you had run endless rollouts (Miller 2024). Our recording holds the model's probability for the
-# right answer, with the cities, years or figures that the passage names as the choices. Here is the
-# step from the small model to the larger, measured both ways.
+# A mean can hide something rare too. Imagine a change that adds one mark to 40% of answers and
+# leaves 55% alone. On the other 5% it collapses and loses 9 marks, the most that a scale from 1 to
+# 10 allows. On average it is slightly worse. We simulate many evals of it, each on 30 items.
 
 # %%
-intervals = {}
-for column in "score", "probability":
-    runs = course.variants(column)
-    old, new = runs["small-plain"], runs["base-plain"]
-    result = sig.compare(old, new, clusters=passages)
-    intervals[column] = result.difference
-    print(f"{column:>11}: {result.difference}")
-narrowing = intervals["score"].width / intervals["probability"].width
-# Width falls with the square root of the number of questions.
-print(f"worth {narrowing**2 - 1:.0%} more questions")
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-Chart(
-    ranges(intervals),
-    rule("no difference", x=0),
-    x="Gain from small-plain to base-plain (points)",
-    y="",
-    points="x",
-    height=2,
-    alt="Two intervals, both above zero. The one for the probability of the "
-    "right answer is the narrower.",
-)
-
+sizes, chances = np.array([1, 0, -9]), [0.40, 0.55, 0.05]
+says_better = []
+for _ in range(2000):
+    moved = rng.choice(sizes, p=chances, size=30)
+    test = ttest_1samp(moved, 0)
+    says_better.append(moved.mean() > 0 and test.pvalue < 0.05)
+print(f"true change: {np.sum(sizes * chances):+.2f}")
+print(f"no collapse among 30 items: {0.95**30:.0%}")
+print(f"t-test says better: {np.mean(says_better):.0%} of evals")
 
 # %% [markdown]
-# The probability's interval is about a quarter narrower. To get that from sampled answers you would
-# need about 72% more questions. But it is also another metric: it credits a model that knows the
-# answer and then words it in a way that fails. Use it to follow small changes in what a model
-# knows, and decide a release on what users will see.
+# About one eval in five meets no collapse, sees a row of small gains, and names the wrong winner.
+# Swapping or resampling would do the same. They can only rearrange what is in the set.
+#
+# How common can something be and still not turn up? An event with rate $r$ stays away from $n$
+# items with chance $(1 - r)^n$. That falls to 5% when $r$ is about $3/n$, which is the
+# **rule of three**. It spends the whole 5% on that one end, so a two-sided interval reaches a
+# little higher.
+
+# %%
+for n in 30, 100, 1000:
+    print(f"none in {n}: up to {1 - 0.05 ** (1 / n):.2%}; 3/n = {3 / n:.2%}")
+
+# %% [markdown]
+# So 30 clean items leave room for a collapse on about one answer in ten. If you give `sig.compare`
+# the range of the scores, it reports a second interval with that doubt built in, the **worst-case
+# interval**. Take one of the lucky evals, in which 12 of 30 marks rose by one.
+
+# %%
+lucky = np.array([1] * 12 + [0] * 18)
+fives = np.full(30, 5)  # a baseline that got a 5 on every item
+result = sig.compare(fives, fives + lucky, score_range=(1, 10))
+usual, worst = result.difference, result.worst_case
+print(f"t-test:     {usual.low:5.2f} to {usual.high:.2f}")
+print(f"worst case: {worst.low:5.2f} to {worst.high:.2f}")
+
+# %% [markdown]
+# The t interval is sure of a gain, and the worst case leaves room for a loss. That caution has a
+# price: even if no collapse exists, this gain needs nearly a hundred items to get past it. So
+# `compare` normally lets the t-test decide, and tells you when the worst case would disagree. When
+# fewer than ten items differ there is hardly a spread to measure, and it is more cautious of its
+# own accord.
+#
+# Let the worst case decide every time, with `method="bounded"`, wherever a rare collapse is
+# plausible and costly, as with a safety rubric or an agent that can delete files. The
+# [appendix](../docs/error-rates.md) measures both methods.
 
 # %% [markdown]
 # ## Where it stops working
@@ -575,6 +429,183 @@ Chart(
 #
 # [Metrics and suites](../docs/metrics.md) has the same from the command line, and
 # [Further reading](further_reading.md) the sources.
+
+# %% [markdown]
+# ## Going deeper
+#
+# No exercise needs this part. It builds the worst-case interval and a quantile's interval by hand,
+# and then looks at three more metrics.
+#
+# ### The worst case by hand
+#
+# It takes two steps. First, change the bootstrap a little. A resample holds each item a whole
+# number of times, and often not at all. Give each item a random *weight* instead, with the weights
+# adding up to 1, and take the weighted mean. The result wobbles by about as much, and every item
+# always counts for something. This is the *Bayesian bootstrap*, and `rng.dirichlet` draws its
+# weights. Here is one draw of each kind, for five items.
+
+# %%
+print("copies: ", rng.multinomial(5, [1 / 5] * 5))
+print("weights:", rng.dirichlet(np.ones(5)).round(3))
+
+# %% [markdown]
+# Second, add one imaginary item to stand for whatever the set missed. For the lower end of the
+# interval give it the worst possible change, and for the upper end the best. We use the lucky eval
+# again.
+
+# %%
+with_worst, with_best, imaginary = [], [], []
+for weights in rng.dirichlet(np.ones(30 + 1), size=50_000):
+    real = np.sum(weights[:30] * lucky)
+    with_worst.append(real + weights[30] * -9)
+    with_best.append(real + weights[30] * 9)
+    imaginary.append(weights[30])
+low, high = np.quantile(with_worst, 0.025), np.quantile(with_best, 0.975)
+print(f"by hand: {low:.1f} to {high:.1f}")
+heavy = np.quantile(imaginary, 0.95)
+print(f"1 draw in 20 gives the imaginary item over {heavy:.0%} of the weight")
+
+# %% [markdown]
+# Those are the ends that `compare` gave. The imaginary item usually weighs little, and now and then
+# about a tenth, which is just what the rule of three allows. The interval is known as Gaffke's
+# bound, and for a pass rate it is the Clopper–Pearson interval.
+#
+# The figure shows its price. It follows the lower end of each interval for a harmless gain, with no
+# collapse. The t interval is above zero at 30 items, and the worst case needs nearly 100.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+counts = [30, 40, 60, 80, 100, 150, 200, 300, 500]
+found = {
+    method: [
+        sig.compare(
+            np.full(n, 5),
+            5 + (np.arange(n) % 5 < 2),
+            score_range=(1, 10),
+            method=method,
+        ).difference.low
+        for n in counts
+    ]
+    for method in ("t", "bounded")
+}
+Chart(
+    line(counts, found["t"], "t interval", "blue"),
+    line(counts, found["bounded"], "worst-case interval", "orange"),
+    rule("no change", y=0),
+    x="Items, of which 40% gain one mark and none collapses",
+    y="Lower end of the interval (marks)",
+    alt="The t interval's lower end is above zero from 30 items on. The "
+    "worst case starts far below zero and crosses it short of 100 items.",
+)
+
+# %% [markdown]
+# ### A quantile's interval by hand
+#
+# How well do we know one p95? Coins answer that too. Each item falls below the *true* p95 with
+# chance 0.95, whatever the shape of the latencies. So the number that do is a count of heads from a
+# bent coin, and `binom.interval` gives its likely range. Here we treat the questions as
+# independent.
+
+# %%
+fewest, most = binom.interval(0.95, n=240, p=0.95)
+fewest, most = int(fewest), int(most)
+print(f"from {fewest} to {most} of the 240 times fall below the true p95")
+
+# %% [markdown]
+# Now sort the times, quickest first. Sorted values are called **order statistics**. If at least 221
+# are below the true p95, it is above the time in place 221. If at most 234 are, it is below the
+# next one up. Those two times are the interval.
+
+# %%
+ordered = np.sort(latency["base-sentence"])
+# Python counts places from 0.
+print(f"by hand: {ordered[fewest - 1]} to {ordered[most]} ms")
+print(sig.describe(latency["base-sentence"], statistic="p95").score)
+
+# %% [markdown]
+# `sig.describe` is `compare` for a single run. For the *change* in a quantile, `compare` resamples
+# with the random weights of the last section, and allows for an item slower or quicker than any
+# that it saw.
+#
+# ### BLEU
+#
+# BLEU is built from ratios: words that match the reference over words written, then the same for
+# pairs of words, and so on. Its first ratio is our `ratio` on other rows.
+
+# %%
+questions, answers = course.read("questions")[:240], course.variants("answer")
+
+
+def word_counts(system):
+    rows = []
+    for question, answer in zip(questions, answers[system], strict=True):
+        words = answer.lower().replace(".", " ").split()
+        matches = str(question["expected"]).lower() in words
+        rows.append([matches, len(words)])
+    return np.array(rows)
+
+
+old, new = word_counts("base-plain"), word_counts("base-sentence")
+print(f"matching words: {ratio(old):.0%} -> {ratio(new):.0%}")
+sig.paired_bootstrap(old, new, statistic=ratio, clusters=passages, rng=0)
+
+# %% [markdown]
+# The share of matching words halves. Our references are one word long, so this metric punishes
+# every word beyond the answer itself. The interval shows that the drop is real, and has no opinion
+# on whether it matters.
+
+# %% [markdown]
+# ### Means in disguise
+#
+# Before you resample, check whether your metric is a mean after all. Chapter 6 estimated pass@k and
+# pass^k for each item and then averaged, so everything that you know about means applies. On
+# tau-bench's 50 airline items, GPT-4o's pass^4 is the share of items that passed all four rollouts.
+
+# %%
+passes = np.repeat([0, 1, 2, 3, 4], [14, 12, 10, 4, 10])
+# A row of four results for each item, such as [1, 1, 1, 0] for three passes.
+trials = np.array([[1] * count + [0] * (4 - count) for count in passes])
+print(len(trials), "items:", sig.describe(trials, statistic="pass^4").score)
+
+# %% [markdown]
+# The published 20% could be anything from 11% to 33%.
+#
+# You can sometimes choose a mean with less noise in it. Suppose that a model picks the right answer
+# to a multiple-choice question with probability two thirds. A sampled answer scores 1 or 0, and the
+# luck of that draw is added to your result. Score the two thirds itself and that luck is gone, as
+# if you had run endless rollouts (Miller 2024). Our recording holds the model's probability for the
+# right answer, with the cities, years or figures that the passage names as the choices. Here is the
+# step from the larger model down to the small one, measured both ways.
+
+# %%
+intervals = {}
+for column in "score", "probability":
+    runs = course.variants(column)
+    old, new = runs["base-plain"], runs["small-plain"]
+    result = sig.compare(old, new, clusters=passages)
+    intervals[column] = result.difference
+    print(f"{column:>11}: {result.difference}")
+narrowing = intervals["score"].width / intervals["probability"].width
+# Width falls with the square root of the number of questions.
+print(f"worth {narrowing**2 - 1:.0%} more questions")
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+Chart(
+    ranges(intervals),
+    rule("no difference", x=0),
+    x="small-plain minus base-plain, in points",
+    y="",
+    points="x",
+    height=2,
+    alt="Two intervals, both below zero. The one for the probability of the "
+    "right answer is the narrower.",
+)
+
+
+# %% [markdown]
+# The probability's interval is about a quarter narrower. To get that from sampled answers you would
+# need about 72% more questions. But it is also another metric: it credits a model that knows the
+# answer and then words it in a way that fails. Use it to follow small changes in what a model
+# knows, and decide a release on what users will see.
 
 # %% [markdown]
 # ## Terms
@@ -634,7 +665,7 @@ course.check("12.1")
 #
 # def swap_p(changes):
 #     signs = np.array(list(product([1, -1], repeat=len(changes))))
-#     totals = signs @ changes
+#     totals = (signs * changes).sum(axis=1)
 #     return np.mean(abs(totals) >= abs(sum(changes)))
 # ```
 #
@@ -646,8 +677,8 @@ course.check("12.1")
 # %% [markdown]
 # ### 12.2 Nothing went wrong
 #
-# An agent ran 150 tasks and never deleted a file that it should have kept. By the rule of three, how
-# high could its rate of doing so be, as a proportion? And how many clean tasks would it take to bring
+# An agent ran 150 items and never deleted a file that it should have kept. By the rule of three, how
+# high could its rate of doing so be, as a proportion? And how many clean items would it take to bring
 # that limit down to one in 2,000?
 
 # %% tags=["answer"]
@@ -674,7 +705,7 @@ course.check("12.2")
 # clean_tasks = 3 * 2000
 # ```
 #
-# A clean run of 150 still allows one accident in 50 tasks. Showing that something is rare takes about
+# A clean run of 150 still allows one accident in 50 items. Showing that something is rare takes about
 # three times as many trials as the rarity that you want to claim: 6,000 here.
 #
 # </details>
@@ -728,7 +759,7 @@ course.check("12.3")
 # %% [markdown]
 # ### 12.4 Time per correct answer
 #
-# `base-plain` is right more often than `small-plain`, and slower. Take each one's total latency in
+# `base-plain` is right more often than the cheaper `small-plain`, and slower. Take each one's total latency in
 # seconds, divided by its number of correct answers. How much longer does a correct answer take with
 # `base-plain`? Give both ends of the 95% interval, to three decimal places, from 1,000 or more resamples
 # of whole passages.
