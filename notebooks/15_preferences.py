@@ -21,14 +21,14 @@
 # honest interval, measure and cancel its liking for a position, and build ratings for many systems
 # from such choices.
 #
-# **You need** Part I and chapters 7 and 14. Allow 60 minutes, and 25 minutes more for the
-# exercises.
+# **You need** Part I and chapters 7 and 14. Allow 45 minutes, and 25 minutes more for the
+# exercises. "Going deeper" is optional, and takes another 15 minutes.
 #
 # **The package's code** for this chapter is in [`bradley_terry.py`](../significance/_methods/bradley_terry.py).
 #
 # Nobody can mark a summary or a piece of advice as simply right or wrong. It is far easier to put
-# two answers side by side and ask a person, or a model, which is better. Each such choice is a
-# **preference**, and we will call one recorded choice a *verdict*.
+# two answers side by side and ask a person, or a model, which is better. That choice is a
+# **preference**, and each one that you record is a **vote**.
 #
 # You change a prompt so that the model answers in a full sentence, and have a judge compare old and
 # new. The new answers come out a little ahead. A colleague reruns it with the two answers swapped
@@ -57,15 +57,15 @@ rng = np.random.default_rng(15)
 # %% [markdown]
 # ## Wins, ties and losses
 #
-# Our recorded verdicts cover six of the systems from chapter 14, on 120 questions. A small model
+# Our recorded votes cover six of the systems from chapter 14, on 120 questions. A small model
 # was given the expected answer and two systems' answers, and had to choose. Two identical answers
 # count as a tie. The columns are those that Chatbot Arena made common, and `model_a` is the one
 # that was shown first. The lengths are in characters.
 
 # %%
-verdicts = course.read("preferences")
-print(f"{len(verdicts):,} verdicts, such as")
-for column, value in verdicts[0].items():
+votes = course.read("preferences")
+print(f"{len(votes):,} votes, such as")
+for column, value in votes[0].items():
     print(f"  {column}: {value}")
 
 # %% [markdown]
@@ -79,7 +79,7 @@ POINTS = {"model_a": 1, "tie": 0.5, "model_b": 0}
 
 def points(a, b):
     """The points of system a on each question, when shown before b."""
-    met = [v for v in verdicts if (v["model_a"], v["model_b"]) == (a, b)]
+    met = [v for v in votes if (v["model_a"], v["model_b"]) == (a, b)]
     return np.array([POINTS[v["winner"]] for v in met])
 
 
@@ -90,7 +90,7 @@ print(f"{wins} wins, {ties} ties, {losses} losses: {first.mean():.1%}")
 
 # %% [markdown]
 # Is that more than luck? You have met this question before. A tie is an item on which the two
-# systems agree. If the systems are equal, each of the other verdicts is as likely to be a win as a
+# systems agree. If the systems are equal, each of the other votes is as likely to be a win as a
 # loss: a fair coin. Wins are *fixed*, losses are *broken*, and the test is McNemar's. In this
 # setting it goes by an older name, the **sign test**.
 
@@ -100,7 +100,7 @@ print(f"p = {sig.mcnemar(split).pvalue:.2f}")
 
 # %% [markdown]
 # Ties drop out of the test, but keep them in the win rate. Nine wins and one loss are nine tenths
-# of the decided verdicts whether they come with no ties or with a thousand, and in the second case
+# of the decided votes whether they come with no ties or with a thousand, and in the second case
 # your users will hardly notice the change. Report all three counts.
 
 # %% [markdown]
@@ -117,7 +117,7 @@ print(f"Shown first: {first.mean():.1%}. Shown second: {second.mean():.1%}.")
 # Neither number is the win rate. Each mixes the quality of the answers with where they stood. Their
 # average gives each system each position equally often, so the position favours neither.
 #
-# We now have 240 verdicts, but not 240 pieces of evidence. The two verdicts on a question are about
+# We now have 240 votes, but not 240 pieces of evidence. The two votes on a question are about
 # the same two answers, and mostly agree. They are rollouts in the sense of chapter 6, and the rule
 # is the same: average within the question first, then work with one number for each question.
 
@@ -127,7 +127,7 @@ error = both.std(ddof=1) / np.sqrt(len(both))
 pooled = np.concatenate([first, second])
 print(f"Win rate {both.mean():.1%}")
 print(f"Standard error by question: {error:.3f}")
-print(f"Pooling the verdicts:       {pooled.std(ddof=1) / np.sqrt(240):.3f}")
+print(f"Pooling the votes:          {pooled.std(ddof=1) / np.sqrt(240):.3f}")
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 kinds = {
@@ -146,9 +146,8 @@ Chart(
 
 # %% [markdown]
 # Pooling claims more precision than there is, and the figure shows why. On most questions the
-# second verdict only repeated the first. It said something new only on those in the third bar. The
-# same goes for several judges, or several votes, on one question: however many there are, they make
-# one item.
+# second vote only repeated the first. It said something new only on those in the third bar. The
+# same goes for several judges on one question: however many votes there are, they make one item.
 #
 # The averages are no longer just wins and losses, so we use the t interval of chapter 4, which is
 # about two standard errors each way. `compare` does all of this when its runs come from a table of
@@ -173,34 +172,17 @@ print(f"p = {result.pvalue:.2f}: {result.verdict}")
 # %% [markdown]
 # ## Position and length
 #
-# A judge's tendency to favour an answer for where it stands is **position bias**. Having both
-# orders lets us measure it. Take every pair of answers that differ, and see what the judge did when
-# they were swapped.
-
-# %%
-systems = sorted({v["model_a"] for v in verdicts})
-same = took_first = took_second = 0
-for a, b in combinations(systems, 2):
-    a_first, b_first = points(a, b), points(b, a)
-    took_first += np.sum((a_first == 1) & (b_first == 1))
-    took_second += np.sum((a_first == 0) & (b_first == 0))
-    same += np.sum(abs(a_first - b_first) == 1)
-print(f"Chose the same answer twice:   {same}")
-print(f"Chose whichever came first:    {took_first}")
-print(f"Chose whichever came second:   {took_second}")
-
-# %% [markdown]
-# Our judge is mostly consistent, and leans only a little towards the first answer. That is by
-# design: its prompt was picked from several in a pilot, and some of the others favoured one
+# A judge's tendency to favour an answer for where it stands is **position bias**. Ours has little,
+# by design: its prompt was picked from several in a pilot, and some of the others favoured one
 # position heavily. Do not count on so mild a judge.
 #
-# Dettmers and colleagues (2023) published GPT-4's verdicts on eight chatbots, for eighty questions
-# in both orders. We counted them.
+# Dettmers and colleagues (2023) published GPT-4's votes on eight chatbots, for eighty questions in
+# both orders. We counted them.
 
 # %%
 for_first, for_second = 2512, 1355
 share = for_first / (for_first + for_second)
-print(f"The first answer takes {share:.0%} of the decided verdicts")
+print(f"The first answer takes {share:.0%} of the decided votes")
 
 # %% [markdown]
 # See what that does to one pair, Guanaco-65B against GPT-3.5. Each entry of `outcomes` is Guanaco's
@@ -210,7 +192,10 @@ print(f"The first answer takes {share:.0%} of the decided verdicts")
 # %%
 outcomes = [(1, 1), (1, 0.5), (1, 0), (0.5, 0.5), (0.5, 0), (0, 0)]
 counts = [19, 15, 17, 6, 6, 17]
-guanaco = np.repeat(outcomes, counts, axis=0)  # a row for each question
+rows = []  # one for each question
+for outcome, count in zip(outcomes, counts, strict=True):
+    rows += [outcome] * count
+guanaco = np.array(rows)
 rates = {
     "shown first": sig.describe(guanaco[:, 0]).score,
     "shown second": sig.describe(guanaco[:, 1]).score,
@@ -279,35 +264,8 @@ Explorer(
 # longer one after a swap. Then raise the first slider again: the blue bar sinks towards a half. A
 # judge that goes by position has less attention for anything else, real differences included.
 #
-# To detect length bias you need to compare answers of equal quality, since a longer answer may
-# really be better. We can, because a program has also marked our answers right or wrong. Take the
-# verdicts in which both are right or both are wrong, and one is longer by over 20 characters.
-
-# %%
-marks = course.variants()
-
-
-def mark(verdict, side):
-    position = int(verdict["question_id"][1:]) - 1  # q001 is at position 0
-    return marks[verdict[side]][position]
-
-
-longer_won = []
-for v in verdicts:
-    extra = v["length_a"] - v["length_b"]
-    if mark(v, "model_a") == mark(v, "model_b") and abs(extra) > 20:
-        longer = "model_a" if extra > 0 else "model_b"
-        longer_won.append(v["winner"] == longer)
-print(f"The longer wins {np.mean(longer_won):.0%} of {len(longer_won)}")
-
-# %% [markdown]
-# If anything, our judge prefers the shorter answer, though many of those verdicts are about the
-# same questions and so count for less than their number suggests. The judge was asked which option
-# matches a short expected answer, and may well like options that look like one. The lesson is to
-# measure your own judge. Without true marks, compare win rates among answers of like length.
-# Length-controlled AlpacaEval (Dubois and colleagues, 2024) goes further: it fits a curve to how
-# the verdicts depend on the gap in length, and reads off the win rate at no gap. Better still,
-# audit a sample, as in chapter 10.
+# To guard against length bias, compare win rates among answers of like length. Better still, audit
+# a sample, as in chapter 10.
 
 # %% [markdown]
 # ## From pairs to ratings
@@ -317,11 +275,19 @@ print(f"The longer wins {np.mean(longer_won):.0%} of {len(longer_won)}")
 # column's. The columns are in the same order as the rows, and each pair had 240 points to share.
 
 # %%
-won = np.zeros((6, 6))
-for v in verdicts:
-    a, b = systems.index(v["model_a"]), systems.index(v["model_b"])
-    won[a, b] += POINTS[v["winner"]]
-    won[b, a] += 1 - POINTS[v["winner"]]
+systems = sorted({v["model_a"] for v in votes})
+
+
+def points_table(votes):
+    won = np.zeros((6, 6))
+    for v in votes:
+        a, b = systems.index(v["model_a"]), systems.index(v["model_b"])
+        won[a, b] += POINTS[v["winner"]]
+        won[b, a] += 1 - POINTS[v["winner"]]
+    return won
+
+
+won = points_table(votes)
 for name, row in zip(systems, won, strict=True):
     print(f"{name:<16}", *(f"{each:5.0f}" for each in row))
 
@@ -344,13 +310,14 @@ for name, row in zip(systems, won, strict=True):
 
 # %%
 def strengths(won):
-    games = won + won.T  # .T swaps rows and columns
     s = np.ones(len(won))
-    for _ in range(100):
-        own = s.reshape(-1, 1)  # upright, so that row i has s[i]
-        shares = own / (own + s)  # the formula, for every pair at once
-        expected = (games * shares).sum(axis=1)
-        s = s * won.sum(axis=1) / expected
+    for _ in range(30):  # plenty, for a table like ours
+        for i in range(len(won)):
+            # Each of these has an entry for every opponent.
+            games = won[i, :] + won[:, i]
+            shares = s[i] / (s[i] + s)
+            got, expected = won[i, :].sum(), (games * shares).sum()
+            s[i] *= got / expected
     return s
 
 
@@ -406,111 +373,46 @@ Chart(
 
 # %% [markdown]
 # No pair is more than a few points from the line, so one number for each system serves well here.
-#
-# ### Why not the chess method?
-#
-# Chess ratings are updated game by game (Elo, 1978). After each, a player gains $K$ times the
-# difference between the points won and the points expected, and the opponent loses as much. $K$ is
-# a step size that somebody has to choose. This is **online Elo**, and early model leaderboards used
-# it. Feed it our verdicts in several random orders.
-
-
-# %%
-def online_elo(games, k=32):
-    elo, history = dict.fromkeys(systems, 1000), []
-    for v in games:
-        a, b = v["model_a"], v["model_b"]
-        step = k * (POINTS[v["winner"]] - win_rate(elo[a] - elo[b]))
-        elo[a], elo[b] = elo[a] + step, elo[b] - step
-        history.append(elo[old])
-    return max(elo, key=elo.get), history
-
-
-replays = [online_elo(rng.permutation(verdicts)) for _ in range(100)]
-champions = {champion for champion, _ in replays}
-print(f"{len(champions)} different systems finish first in 100 orders")
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-Chart(
-    *(
-        line(range(0, 3600, 30), history[::30], f"order {k}")
-        for k, (_, history) in enumerate(replays[:2], 1)
-    ),
-    rule("Bradley–Terry", y=fitted[systems.index(old)]),
-    x="Verdicts so far",
-    y=f"Online Elo of {old}",
-    alt="Two jagged lines wander far above and below the Bradley–Terry "
-    "rating, and do not settle as the verdicts add up.",
-)
-
-# %% [markdown]
-# The same verdicts crown different champions. Online Elo never settles, because it is built to
-# forget: a chess player's skill changes, so the latest games should count the most. A frozen model
-# does not change, and its first verdict is worth as much as its last. A smaller $K$ than our 32
-# wanders less, but is slower to leave its starting point, and the order still matters.
-# Bradley–Terry uses the totals, in which there is no order.
+# The fit uses only the totals, so the order of the votes does not matter. That is not so for the
+# game-by-game ratings of chess, which some leaderboards have used and which "Going deeper" tries
+# out.
 
 # %% [markdown]
 # ## How sure is a rating?
 #
-# Bootstrap it. But resample what? Each question supplies 30 verdicts, fifteen pairs in two orders,
-# on the same six answers. One bad answer can lose ten of them at a stroke. The question is a
-# cluster, as in chapter 7. Try both ways: drawing single verdicts, and drawing whole questions.
-
-# %%
-# A table like `won` for each verdict, and then their sum for each question.
-tallies = np.zeros((len(verdicts), 6, 6))
-for tally, v in zip(tallies, verdicts, strict=True):
-    a, b = systems.index(v["model_a"]), systems.index(v["model_b"])
-    tally[a, b], tally[b, a] = POINTS[v["winner"]], 1 - POINTS[v["winner"]]
-by_question = tallies.reshape(120, 30, 6, 6).sum(axis=1)
-
-
-def standard_error(units):
-    redone = []
-    for _ in range(1000):
-        resample = rng.choice(units, len(units))
-        redone.append(ratings(resample.sum(axis=0)))
-    return np.std(redone, axis=0).mean()  # averaged over the six systems
-
-
-print(f"Drawing verdicts:  {standard_error(tallies):.0f} rating points")
-print(f"Drawing questions: {standard_error(by_question):.0f} rating points")
-
-# %% [markdown]
-# Counting verdicts as independent makes the average standard error about half of what it should be.
-# On the verdicts of Dettmers and colleagues, the errors by question are 1.7 times those that treat
-# verdicts as independent. The two ways agree where every verdict has a question of its own, as is
-# nearly so in a public arena.
+# Each question supplies thirty votes, fifteen pairs in two orders, on the same six answers. One bad
+# answer can lose ten of them at a stroke. So the question is a cluster, as in chapter 7.
 #
-# Given a table of preferences, `sig.rank` fits the same ratings. It gets the errors by question
-# from a formula, and turns the tests between pairs of ratings into the rank ranges of chapter 14.
+# Given a table of preferences, `sig.rank` fits the same ratings as we did, with errors clustered by
+# question. It turns the tests between pairs of ratings into the rank ranges of chapter 14.
 
 # %%
 sig.rank(path)
 
 # %% [markdown]
-# After 3,600 verdicts, five of the six could be first. That is less surprising when you call it by
+# After 3,600 votes, five of the six could be first. That is less surprising when you call it by
 # its right name, an eval of 120 questions. These also share passages, and `clusters=` takes a
 # column for that if your table has one. To narrow the ranges, buy more questions and not more
-# verdicts on the same ones.
+# votes on the same ones.
 
 # %% [markdown]
 # ## Where it stops working
 #
-# **Preferred is not the same as correct.** Put the ratings beside the true marks on the same
+# **Preferred is not the same as correct.** Put the ratings beside the true scores on the same
 # questions.
 
 # %%
-for k in np.argsort(-fitted):  # highest rating first
-    right = marks[systems[k]][:120].mean()
-    print(f"{systems[k]:<16}{fitted[k]:6,.0f}   {right:.0%} right")
+scores = course.variants()
+by_rating = sorted(zip(fitted, systems, strict=True), reverse=True)
+for rating, name in by_rating:
+    right = scores[name][:120].mean()
+    print(f"{name:<16}{rating:6,.0f}   {right:.0%} right")
 
 # %% [markdown]
 # `small-plain` and `smol-plain` are right about equally often, yet one is rated near the top and
 # the other last. `base-plain` is right far more often than `small-plain`, and their ratings are
 # almost level. A judge that must choose also chooses between two right answers and between two
-# wrong ones, and those verdicts count as much as any. A win rate measures this judge's taste, and
+# wrong ones, and those votes count as much as any. A win rate measures this judge's taste, and
 # it does not say by how much an answer won. Where answers can be marked, mark them.
 #
 # **One number may not be enough.** If A beats B on code, B beats C on prose and C beats A on
@@ -525,7 +427,7 @@ for k in np.argsort(-fitted):  # highest rating first
 # the judge. Add a few weak systems and every other rating goes up.
 #
 # **A blank is not a tie.** A judge that fails on long answers fails more often on one system.
-# `compare` treats blank verdicts as missing, and names a winner only if that holds whatever they
+# `compare` treats blank votes as missing, and names a winner only if that holds whatever they
 # were. Ratings leave them out, and say so.
 
 # %% [markdown]
@@ -533,15 +435,143 @@ for k in np.argsort(-fitted):  # highest rating first
 #
 # - Report wins, ties and losses, and the win rate with a tie as a half. The sign test is McNemar's
 #   test under another name.
-# - Judge both orders. All the verdicts on one question are one item.
+# - Judge both orders. All the votes on one question are one item.
 # - Swapping cancels a liking for position. It does nothing about a liking for length or style.
-# - For many systems use Bradley–Terry ratings, not online Elo, with errors clustered by question.
+# - For many systems use Bradley–Terry ratings, with errors clustered by question.
 # - A gap in rating is a win rate, and a win rate is only as good as its judge.
+
+# %% [markdown]
+# ## Going deeper
+#
+# No exercise needs this part, and only the last of the questions does. It measures our own judge's
+# biases, tries the chess method, and finds a rating's standard error by hand.
+#
+# ### Measure your own judge
+#
+# Having both orders lets us measure position bias. Take every pair of answers that differ, and see
+# what the judge did when they were swapped.
+
+# %%
+same = took_first = took_second = 0
+for a, b in combinations(systems, 2):
+    a_first, b_first = points(a, b), points(b, a)
+    took_first += np.sum((a_first == 1) & (b_first == 1))
+    took_second += np.sum((a_first == 0) & (b_first == 0))
+    same += np.sum(abs(a_first - b_first) == 1)
+print(f"Chose the same answer twice:   {same}")
+print(f"Chose whichever came first:    {took_first}")
+print(f"Chose whichever came second:   {took_second}")
+
+# %% [markdown]
+# Our judge is mostly consistent, and leans only a little towards the first answer.
+#
+# To detect length bias you need to compare answers of equal quality, since a longer answer may
+# really be better. We can, because a program has also scored our answers right or wrong. Take the
+# votes in which both are right or both are wrong, and one is longer by over 20 characters.
+
+
+# %%
+def score(vote, side):
+    position = int(vote["question_id"][1:]) - 1  # q001 is at position 0
+    return scores[vote[side]][position]
+
+
+longer_won = []
+for v in votes:
+    extra = v["length_a"] - v["length_b"]
+    if score(v, "model_a") == score(v, "model_b") and abs(extra) > 20:
+        longer = "model_a" if extra > 0 else "model_b"
+        longer_won.append(v["winner"] == longer)
+print(f"The longer wins {np.mean(longer_won):.0%} of {len(longer_won)}")
+
+# %% [markdown]
+# If anything, our judge prefers the shorter answer, though many of those votes are about the same
+# questions and so count for less than their number suggests. The judge was asked which option
+# matches a short expected answer, and may well like options that look like one. Without true
+# scores, you can do as length-controlled AlpacaEval does (Dubois and colleagues, 2024). It fits a
+# curve to how the votes depend on the gap in length, and reads off the win rate at no gap.
+
+# %% [markdown]
+# ### Why not the chess method?
+#
+# Chess ratings are updated game by game (Elo, 1978). After each, a player gains $K$ times the
+# difference between the points won and the points expected, and the opponent loses as much. $K$ is
+# a step size that somebody has to choose. This is **online Elo**, and early model leaderboards used
+# it. Feed it our votes in several random orders.
+
+
+# %%
+def online_elo(games, k=32):
+    elo, history = dict.fromkeys(systems, 1000), []
+    for v in games:
+        a, b = v["model_a"], v["model_b"]
+        step = k * (POINTS[v["winner"]] - win_rate(elo[a] - elo[b]))
+        elo[a], elo[b] = elo[a] + step, elo[b] - step
+        history.append(elo[old])
+    return max(elo, key=elo.get), history
+
+
+replays = [online_elo(rng.permutation(votes)) for _ in range(100)]
+champions = {champion for champion, _ in replays}
+print(f"{len(champions)} different systems finish first in 100 orders")
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+Chart(
+    *(
+        line(range(0, 3600, 30), history[::30], f"order {k}")
+        for k, (_, history) in enumerate(replays[:2], 1)
+    ),
+    rule("Bradley–Terry", y=fitted[systems.index(old)]),
+    x="Votes so far",
+    y=f"Online Elo of {old}",
+    alt="Two jagged lines wander far above and below the Bradley–Terry "
+    "rating, and do not settle as the votes add up.",
+)
+
+# %% [markdown]
+# The same votes crown different champions. Online Elo never settles, because it is built to
+# forget: a chess player's skill changes, so the latest games should count the most. A frozen model
+# does not change, and its first vote is worth as much as its last. A smaller $K$ than our 32
+# wanders less, but is slower to leave its starting point, and the order still matters.
+# Bradley–Terry uses the totals, in which there is no order.
+
+# %% [markdown]
+# ### A rating's standard error
+#
+# Bootstrap it. But resample what? Try both ways: drawing single votes, and drawing whole questions
+# with their 30 votes each.
+
+
+# %%
+def standard_error(groups):
+    redone = []
+    for _ in range(300):
+        drawn = []
+        for pick in rng.integers(len(groups), size=len(groups)):
+            drawn += groups[pick]
+        redone.append(ratings(points_table(drawn)))
+    return np.std(redone, axis=0).mean()  # averaged over the six systems
+
+
+singly = [[v] for v in votes]
+by_question = {}
+for v in votes:
+    by_question.setdefault(v["question_id"], []).append(v)
+together = list(by_question.values())
+print(f"Drawing votes:     {standard_error(singly):.0f} rating points")
+print(f"Drawing questions: {standard_error(together):.0f} rating points")
+
+# %% [markdown]
+# Counting votes as independent makes the average standard error about half of what it should be. On
+# the votes of Dettmers and colleagues, the errors by question are 1.7 times those that treat votes
+# as independent. The two ways agree where every vote has a question of its own, as is nearly so in
+# a public arena. `sig.rank` gets the errors by question from a formula.
 
 # %% [markdown]
 # ## Terms
 #
 # - **Preference**: a judge's choice between two systems' answers to the same question.
+# - **Vote**: one recorded preference, for one question with its two answers in one order.
 # - **Win rate**: a system's share of the points against another, with 1 for a win and a half for a
 #   tie.
 # - **Sign test**: a test of whether wins and losses split more unevenly than fair coins would,
@@ -564,7 +594,7 @@ for k in np.argsort(-fitted):  # highest rating first
 # %% [markdown]
 # ### 15.1 A win rate and its test
 #
-# A judge gives one verdict on each of 100 questions, with the order chosen by a coin. The candidate has 30
+# A judge gives one vote on each of 100 questions, with the order chosen by a coin. The candidate has 30
 # wins, 55 ties and 15 losses. Work out its win rate, and the two-sided p-value of the sign test, each to
 # three decimal places or more.
 
@@ -594,7 +624,7 @@ course.check("15.1")
 # sign_p = sig.mcnemar(counted).pvalue
 # ```
 #
-# The win rate is 57.5%. The test looks only at the 45 decided verdicts, and 30 to 15 gives p = 0.036.
+# The win rate is 57.5%. The test looks only at the 45 decided votes, and 30 to 15 gives p = 0.036.
 #
 # </details>
 
@@ -637,9 +667,9 @@ course.check("15.2")
 # </details>
 
 # %% [markdown]
-# ### 15.3 Both orders, on the recorded verdicts
+# ### 15.3 Both orders, on the recorded votes
 #
-# In the recorded verdicts, take `small-plain` as the baseline and `small-sentence` as the candidate. Find
+# In the recorded votes, take `small-plain` as the baseline and `small-sentence` as the candidate. Find
 # the candidate's win rate over both orders, and its standard error with each question as one item. Give
 # each to three decimal places or more.
 
