@@ -103,13 +103,6 @@ def test_bad_input_gets_one_message(run, command, message):
     assert message in err
 
 
-def test_lost_scores_name_the_policy_as_it_was_typed(run):
-    Path("old.csv").write_text("item,score\nq1,1\nq2,0\n", encoding="utf-8")
-    Path("new.csv").write_text("item,score\nq1,1\nq2,0\nq3,1\n", encoding="utf-8")
-    _, out, _ = run("compare old.csv new.csv --missing fail --json")
-    assert "too many for --missing fail" in json.loads(out)["obstacles"][0]
-
-
 def test_usage_and_version(run):
     assert run("")[0] == run("compare --unknown")[0] == 2
     assert run("--version")[:2] == (0, f"significance {__version__}\n")

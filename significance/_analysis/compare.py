@@ -1,6 +1,7 @@
 """From two systems' scores to a comparison."""
 
 import platform
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,27 +11,19 @@ from .._methods.t_test import subtract
 from .._methods.table import paired_table
 from .._results.comparison import Comparison
 from .._results.plan import Plan
-from .._results.record import REQUIREMENTS, Bounds
+from .._results.record import REQUIREMENTS, Bounds, decision_on
 from .._version import __version__
-from .._words import listing, option
+from .._words import listing
 from ..runs._audit import Audits
 from ..runs._load import ROLES
 from ..runs._scores import Scores
-from .cautions import (
-    CODES,
-    bounds_doubts,
-    doubts_about,
-    level_doubts,
-    pooling_note,
-    rests_on_codes,
-    same_run_doubts,
-    unit_doubts,
-)
+from .cautions import bounds_doubts, doubts_about, level_doubts, pooling_note
 from .departures import departures
+from .doubts import incomparable, same_file, undoing
 from .estimate import audit_tables, worst_case
-from .gates import decide_gates, decision
+from .gates import decide_gates
 from .measure import Measure, Options, cluster_name, measure_of, options_under
-from .missing import find, lost_scores
+from .missing import find
 from .seeds import rollout_note, run_warnings
 from .slices import sliced_differences
 from .votes import own_scores, preference_in
@@ -55,18 +48,14 @@ def compare_scores(
     gates = decide_gates(plan, measure, given, audits)
     departed = departures(plan, measure, gates.measures)
     obstacles = [text for text, undermines in departed if undermines]
-    # A plan of format 1 keeps release 0.1's rules.
-    strict = plan is None or plan.format > 1
     doubts = level_doubts(measure.level)
-    if strict:
+    if plan is None:
+        obstacles += [*incomparable(measure), *same_file(scores)]
+    # A plan of format 1 keeps release 0.1's rules.
+    if plan is None or plan.format > 1:
         obstacles += doubts
         doubts += bounds_doubts(measure)
-    lost = []
-    if plan is None:
-        if measure.missing == "fail":
-            lost = lost_scores(measure, option("missing", "fail"))
-        obstacles += [*lost, *_unfit_to_pass(measure, verdict)]
-    decided = decision(gates.results, obstacles)
+    decided = decision_on(gates.results, tuple(obstacles))
 
     words = Words(measure, finding, margin)
     settle = items_to_settle(measure, found, margin, plan)
@@ -78,7 +67,6 @@ def compare_scores(
     baseline, candidate = own_scores(used, found.interval)
     warnings = [
         *doubts,
-        *lost,
         *doubts_about(measure),
         *run_warnings(measure),
         *audits.warnings,
@@ -131,6 +119,7 @@ def compare_scores(
         gates=gates.results,
         departures=tuple(text for text, _ in departed),
         obstacles=tuple(obstacles),
+        open_doubts=_open_doubts(measure, verdict),
         plan=plan,
         plan_sha256=plan.sha256 if plan else None,
         plan_text=str(plan) if plan else None,
@@ -149,16 +138,15 @@ def compare_scores(
     )
 
 
-def _unfit_to_pass(measure: Measure, verdict: str) -> list[str]:
-    """Without a plan, what keeps a required verdict undecided."""
+def _open_doubts(measure: Measure, verdict: str) -> dict[str, tuple[str, ...]]:
+    """For each verdict that could be required and is met, the doubts that it rests on."""
 
-    def upheld(rest: Measure) -> bool:
-        return find(rest).verdict(rest, measure.options.margin) in (verdict, "better")
+    def meets(required: str, reading: Measure) -> bool:
+        return find(reading).verdict(reading, reading.options.margin) in (required, "better")
 
-    found = unit_doubts(measure) + same_run_doubts(measure.scores)
-    if verdict in REQUIREMENTS and rests_on_codes(measure, upheld):
-        found.append(f"{CODES[0].upper()}{CODES[1:]}.")
-    return found
+    met = [required for required in REQUIREMENTS if verdict in (required, "better")]
+    found = {required: tuple(undoing(measure, partial(meets, required))) for required in met}
+    return {required: doubts for required, doubts in found.items() if doubts}
 
 
 def _changed_ids(measure: Measure) -> list[tuple[str, ...]]:

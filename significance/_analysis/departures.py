@@ -7,11 +7,13 @@ import numpy as np
 from .._results.plan import Plan, overall_margin, says_lower_is_better
 from ..runs._load import ROLES
 from ..runs._names import key
+from ..runs._select import usual_score
 from .measure import Measure, cluster_name, name_of
-from .missing import lost_scores
 
 # What differs, and whether that undermines the evidence.
 Departure = tuple[str, bool]
+# The options that may be made stricter than planned. A gate must then pass as planned too.
+STRICTER = "clusters", "confidence_level", "method", "missing", "score_range"
 
 
 def departures(plan: Plan | None, main: Measure, gates: list[Measure]) -> list[Departure]:
@@ -19,9 +21,7 @@ def departures(plan: Plan | None, main: Measure, gates: list[Measure]) -> list[D
     if plan is None:
         return []
     found = [*_runs(plan, main, gates), *_sizes(plan, main)]
-    for measure in main, *gates:
-        found += [(text, True) for text in lost_scores(measure, f"missing = {measure.missing!r}")]
-    found += _analysis(plan, main)
+    found += _analysis(plan, main, gates)
     if plan.audit != (audited := any(measure.truth for measure in (main, *gates))):
         found.append((_differs("Judge audit", plan.audit, audited), plan.audit))
     return [(text, undermines and plan.format > 1) for text, undermines in dict.fromkeys(found)]
@@ -80,34 +80,42 @@ def _sizes(plan: Plan, main: Measure) -> Iterator[Departure]:
         )
 
 
-def _analysis(plan: Plan, main: Measure) -> Iterator[Departure]:
-    """Options that override the plan. Those that change the question or lower the bar undermine."""
-    scores, options, lower = main.scores, main.options, says_lower_is_better(plan, plan.score)
-    cluster = cluster_name(main, plan.cluster)
-    if plan.score and scores.columns and not scores.is_called(plan.score):
-        yield _differs("Score", plan.score, scores.score), True
-    elif not plan.score and scores.has("score") and not scores.is_called("score"):
-        yield f"Score: the plan names none, and {scores.score!r} was chosen over 'score'.", False
+def _analysis(plan: Plan, main: Measure, gates: list[Measure]) -> Iterator[Departure]:
+    """Options that change the planned analysis, defaults included, block unless stricter."""
+    scores, options = main.scores, main.options
+    if planned := plan.score or usual_score(scores.runs[0]):
+        gated = bool(plan.score) or any(gate.metric is None for gate in plan.gates)
+        if scores.columns and not scores.is_called(planned):
+            yield _differs("Score", planned, scores.score), gated
+    planned, cluster = plan.cluster or scores.declared_cluster, cluster_name(main, plan.cluster)
     if key(plan.cluster or "") != key(cluster or ""):
-        yield _differs("Clusters", plan.cluster, cluster), bool(plan.cluster)
-    if main.direction != plan.direction:
-        yield _differs("Better direction", plan.direction, main.direction), lower is not None
+        replaced = planned is not None and key(planned) != key(cluster or "")
+        yield _differs("Clusters", planned if replaced else None, cluster), replaced
+    # A log may correct a direction that the plan assumed, and a flag may not.
+    stated = says_lower_is_better(plan, plan.score) is not None
+    unflagged = plan.direction if stated else main.suggested_direction or "higher"
+    if main.direction != unflagged:
+        yield _differs("Better direction", unflagged, main.direction), True
+    elif main.direction != plan.direction:
+        yield _differs("Better direction", plan.direction, main.direction), False
+    gaps = any(measure.has_gaps for measure in (main, *gates))
     score_range = None if options.score_range is None else main.score_range
     averaged = name_of(options.average_over, plan.average_over or "group")
     weights = None if options.weights is None else dict(options.weights)
-    for what, planned, actual, undermines in (
-        ("Filter", plan.filter, plan.filter and scores.inputs[0].filter, True),
-        ("Statistic", plan.statistic, main.statistic.name, True),
-        ("Average over", plan.average_over, averaged, True),
-        ("Weights", plan.weights, weights, True),
-        ("Method", plan.method, main.method, main.method != "bounded"),
-        ("Confidence", plan.confidence_level, options.level, options.level < plan.confidence_level),
-        ("Range", plan.score_range, score_range, False),
-        ("Margin", overall_margin(plan), options.margin, False),
-        ("Missing scores", plan.missing, main.missing, False),
+    for what, written, actual, allowed in (
+        ("Filter", plan.filter, plan.filter and scores.inputs[0].filter, False),
+        ("Statistic", plan.statistic, main.statistic.name, False),
+        ("Average over", plan.average_over, averaged, False),
+        ("Weights", plan.weights, weights, False),
+        ("Method", plan.method, main.method, main.method == "bounded"),
+        ("Confidence", plan.confidence_level, options.level, options.level > plan.confidence_level),
+        ("Missing scores", plan.missing, main.missing, main.missing == "bounds" or not gaps),
+        ("Range", plan.score_range, score_range, True),
+        # This changes the verdict's wording, and no gate.
+        ("Margin", overall_margin(plan), options.margin, True),
     ):
-        if planned != actual:
-            yield _differs(what, planned, actual), undermines
+        if written != actual:
+            yield _differs(what, written, actual), not allowed
 
 
 def _differs(what: str, planned: object, actual: object) -> str:

@@ -7,23 +7,24 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from .._methods.results import Interval
-from .._results.plan import Gate, Plan, enforced_gates, says_lower_is_better
-from .._results.record import Bounds, GateResult, worst_status
+from .._results.plan import (
+    Gate,
+    Plan,
+    enforced_gates,
+    labels_planned,
+    needs_audit,
+    says_lower_is_better,
+)
+from .._results.record import REASONS, Bounds, GateResult, as_reason, status_of
 from .._results.statistic import Statistic
 from .._words import counted, listing, option, speaking_to
 from ..runs._audit import Audits
-from ..runs._meanings import as_gains, is_quantity
-from .cautions import (
-    CODES,
-    bounds_doubts,
-    direction_doubts,
-    doubts_about,
-    folded,
-    rests_on_codes,
-    unit_doubts,
-)
-from .estimate import audit_tables, estimate, own_score, too_few_labels, worst_case
-from .measure import Measure, Options, measure_of
+from ..runs._meanings import is_quantity
+from .cautions import bounds_doubts, direction_doubts, doubts_about, folded
+from .departures import STRICTER
+from .doubts import TOLERATED_LOSS, Doubt, incomparable, undoing
+from .estimate import audit_tables, estimate, own_score, worst_case
+from .measure import Measure, Options, measure_of, options_under
 from .missing import Finding, find, items_lacking
 from .slices import ONE_CLUSTER
 from .wording import Words
@@ -41,14 +42,7 @@ def decide_gates(plan: Plan | None, main: Measure, given: Options, audits: Audit
     """``given`` are those of the main score's options that the caller chose."""
     if plan is None:
         return Decided()
-    trials, advice, warnings = [], [], []
-    for gate in enforced_gates(plan):
-        with speaking_of(gate):
-            trial = _Trial(gate, plan, main, audits)
-            own_advice, own_warnings = trial.remarks(given)
-        trials.append(trial)
-        advice += [f"Gate {gate.name!r}: {text}" for text in own_advice]
-        warnings += [f"Gate {gate.name!r}: {text}" for text in own_warnings]
+    trials = [_Trial(gate, plan, main, given, audits) for gate in enforced_gates(plan)]
 
     # Passing needs no correction, since every gate must pass. But any one gate can block a
     # release, so the chance of a false failure is shared among them. Holm's method shares it
@@ -61,64 +55,59 @@ def decide_gates(plan: Plan | None, main: Measure, given: Options, audits: Audit
             if results[place].status == "undecided":
                 results[place] = trial.test_for_failure(1 - (1 - main.level) / shares)
         if plan.correction != "holm" or failed == sum(r.status == "fail" for r in results):
-            return Decided(tuple(results), [trial.measure for trial in trials], advice, warnings)
-
-
-def decision(gates: tuple[GateResult, ...], obstacles: list[str]) -> str | None:
-    if not gates:
-        return None
-    return "undecided" if obstacles else worst_status({gate.status for gate in gates})
+            break
+    return Decided(
+        tuple(results),
+        [trial.measure for trial in trials if trial.finding],
+        [f"Gate {t.gate.name!r}: {text}" for t in trials for text in t.advice],
+        [f"Gate {t.gate.name!r}: {text}" for t in trials for text in t.warnings],
+    )
 
 
 class _Trial:
-    """One gate, with the scores that it is about."""
+    """One gate, with the scores that it is about. Whatever goes wrong leaves only it undecided."""
 
-    def __init__(self, gate: Gate, plan: Plan, main: Measure, audits: Audits) -> None:
-        self.gate, self.main, self.audits = gate, main, audits
-        self.measure, self.slice_warnings = gate_measure(gate, plan, main, audits)
-        scores = self.measure.scores
-        self.on_main = scores is main.scores
-        # A plan that marks its judged gates has said that the others are not.
-        self.may_be_judged = not (is_quantity(scores.score) or any(g.audit for g in plan.gates))
-        self.margin, self.strict = gate.margin, plan.format > 1
+    def __init__(
+        self, gate: Gate, plan: Plan, main: Measure, given: Options, audits: Audits
+    ) -> None:
+        self.gate, self.plan, self.main, self.given, self.audits = gate, plan, main, given, audits
+        self.margin = gate.margin
         self.finding: Finding | None = None
-        self.worst_case: Interval | None = None
-        # What keeps the gate undecided, whatever its interval says.
-        self.obstacle = self._obstacle()
-        self.result = self._first_look()
-
-    def _obstacle(self) -> str | None:
-        measure = self.measure
-        if not len(measure.analysed):
-            return "no item has a score in both runs"
-        if self.gate.audit and not measure.truth:
-            return f"it is planned with an audit, and there is none of {measure.scores.score!r}"
-        if measure.truth and (shortfall := too_few_labels(measure)):
-            return shortfall
-        if measure.blind:
-            return "one item shows no spread, and the scores have no known range"
-        if unit_doubts(measure):
-            return "the two runs seem to be in different units"
-        return None
-
-    def _first_look(self) -> GateResult:
-        gate, measure = self.gate, self.measure
-        result = GateResult(
+        self.advice: list[str] = []
+        self.warnings: list[str] = []
+        # Whether the scores are fit to fail the gate on.
+        self.can_fail = False
+        self.result = GateResult(
             name=gate.name,
             status="undecided",
-            reason=self.obstacle or "",
-            metric=gate.metric or measure.scores.score,
-            statistic=measure.statistic.name,
-            direction=measure.direction,
+            reason="",
+            metric=gate.metric or main.scores.score,
+            statistic=gate.statistic or "mean",
+            direction=gate.direction or main.direction,
             margin=gate.margin,
             relative_margin=gate.relative_margin,
-            pass_fail=measure.pass_fail,
+            pass_fail=False,
             items=0,
-            missing=len(measure.missing_ids),
-            missing_ids=measure.missing_ids,
+            missing=0,
         )
-        if not len(measure.analysed) or (measure.truth and too_few_labels(measure)):
-            return result
+        with self._keeping_trouble():
+            self.measure, self.warnings = gate_measure(gate, plan, main, audits)
+            self._note_the_scores()
+            self._first_look()
+
+    @contextlib.contextmanager
+    def _keeping_trouble(self) -> Iterator[None]:
+        try:
+            with speaking_to("gate"):
+                yield
+        except ValueError as error:
+            self.can_fail = False
+            self.result = replace(self.result, status="undecided", reason=str(error))
+
+    def _first_look(self) -> None:
+        gate, measure = self.gate, self.measure
+        if not len(measure.analysed):
+            raise ValueError("no item has a score in both runs")
         used = measure.up_to_the_stop()
         baseline, candidate = (own_score(used, system).interval for system in (0, 1))
         if gate.relative_margin:
@@ -128,29 +117,10 @@ class _Trial:
                 )
             self.margin = gate.relative_margin * baseline.estimate
         self.finding = finding = self._find(measure)
-        if finding.unbounded and not self.obstacle:
-            self.obstacle = (
-                f"{items_lacking(measure)}, and with no known range a missing value could be "
-                f"anything. Rerun what is missing, give {option('score_range')}, or plan "
-                'missing = "drop"'
-            )
         plain = estimate(measure) if gate.relative_margin else finding.estimate
-        self.worst_case = worst = worst_case(measure, plain)
-        seen, bounded = self._side(Finding(finding.estimate)), self._side(finding)
-        if bounded == "pass" and not self.obstacle and self._rests_on_codes():
-            self.obstacle = CODES
-        if seen == "undecided":
-            reason = "the interval includes the threshold"
-        elif bounded == "undecided":
-            reason = f"{items_lacking(measure)}, and what is missing could change the outcome"
-        elif bounded == "pass":
-            reason = "the interval clears the threshold"
-        else:
-            reason = "on the wrong side, but not clearly enough when several gates are tested"
-        return replace(
-            result,
-            status="pass" if bounded == "pass" and not self.obstacle else "undecided",
-            reason=self.obstacle or reason,
+        worst = worst_case(measure, plain)
+        self.result = replace(
+            self.result,
             margin=self.margin,
             items=len(used.analysed),
             method=plain.method,
@@ -162,20 +132,90 @@ class _Trial:
             missing_interval=Bounds(*finding.span) if finding.extremes else None,
             audit=audit_tables(measure),
         )
+        if not self._is_the_main_analysis():
+            self.warnings += bounds_doubts(measure) if self.plan.format > 1 else []
+            self.warnings += finding.estimate.warnings
+        self._refuse_unfit_scores(finding)
+        self.can_fail = True
+        status, reason = self._status_and_reason(finding)
+        self.result = replace(self.result, status=status, reason=reason)
+        if status == "pass" and not self._is_the_main_analysis():
+            self.advice += Words(measure, finding, self.margin).worst_case(worst, to_pass=True)
 
-    def _rests_on_codes(self) -> bool:
-        return self.strict and rests_on_codes(
-            self.measure, lambda rest: self._side(self._find(rest)) == "pass"
-        )
+    def _refuse_unfit_scores(self, finding: Finding) -> None:
+        measure = self.measure
+        if needs_audit(self.gate, self.plan) and not measure.truth:
+            raise ValueError(
+                f"it is planned with an audit, and there is none of {measure.scores.score!r}"
+            )
+        if measure.blind:
+            raise ValueError("one item shows no spread, and the scores have no known range")
+        if found := incomparable(measure):
+            raise ValueError(f"the runs cannot be compared. {found[0].removesuffix('.')}")
+        if finding.unbounded:
+            raise ValueError(
+                f"{items_lacking(measure)}, and with no known range a missing value could be "
+                f"anything. Rerun what is missing, give {option('score_range')}, or plan "
+                'missing = "drop"'
+            )
+
+    def _status_and_reason(self, finding: Finding) -> tuple[str, str]:
+        """Before any test for failure."""
+        measure = self.measure
+        status = status_of(measure.direction, finding.span, self.margin)
+        if status == "fail":
+            return "undecided", "on the wrong side, but not clearly when several gates are tested"
+        if status == "undecided":
+            if status_of(measure.direction, Finding(finding.estimate).span, self.margin) != status:
+                lacking = items_lacking(measure)
+                return status, f"{lacking}, and what is missing could change the outcome"
+        # A plan of format 1 keeps release 0.1's rules.
+        elif self.plan.format > 1:
+            more = [*self._too_few_labels(), *self._as_planned()]
+            if doubts := undoing(measure, self._passes, more):
+                return "undecided", as_reason(doubts)
+        return status, REASONS[status]
+
+    def _passes(self, reading: Measure) -> bool:
+        finding = self._find(reading)
+        margin = self.margin if self.gate.relative_margin else reading.options.margin
+        status = status_of(reading.direction, finding.span, margin)
+        return status == "pass" and not (finding.unbounded or reading.blind)
+
+    def _too_few_labels(self) -> Iterator[Doubt]:
+        planned = labels_planned(self.plan)
+        got = min((len(set(each.items)) for each in self.measure.truth or ()), default=planned)
+        if got < (1 - TOLERATED_LOSS) * planned:
+            yield Doubt(f"The audit covers {got:,} items of a planned {planned:,}.", "Finish it.")
+
+    def _as_planned(self) -> Iterator[Doubt]:
+        """A departure that is allowed as stricter must not be what brings the pass about."""
+        plan, main = self.plan, self.main
+        audits = self.audits if plan.audit else Audits()
+        chosen = [getattr(self.given, name) for name in STRICTER]
+        if all(each is None for each in chosen) and (plan.audit or not self.audits.truths):
+            return
+        # The plan as written may not apply to these scores, as when it lacks a range.
+        with contextlib.suppress(ValueError):
+            planned = measure_of(
+                main.scores, options_under(plan, Options()), sequential=main.sequential
+            )
+            yield Doubt(
+                "It passes only with the departures from the plan.",
+                "Compare as planned, or plan new runs.",
+                gate_measure(self.gate, plan, planned, audits)[0],
+            )
 
     def test_for_failure(self, level: float) -> GateResult:
-        if self.obstacle:
-            return self.result
-        finding = self._find(replace(self.measure, level=level))
-        result = replace(self.result, adjusted_interval=finding.estimate.interval)
-        if self._side(finding) != "fail":
-            return result
-        return replace(result, status="fail", reason="the interval lies wholly on the wrong side")
+        if self.can_fail:
+            with self._keeping_trouble():
+                finding = self._find(replace(self.measure, level=level))
+                result = replace(self.result, adjusted_interval=finding.estimate.interval)
+                failed = status_of(self.measure.direction, finding.span, self.margin) == "fail"
+                if failed and not finding.unbounded:
+                    return replace(result, status="fail", reason=REASONS["fail"])
+                return result
+        return self.result
 
     def _find(self, measure: Measure) -> Finding:
         """A relative margin rests on the baseline's score, which is uncertain too.
@@ -199,59 +239,45 @@ class _Trial:
             scaled.unbounded,
         )
 
-    def _side(self, finding: Finding) -> str:
-        least, most = as_gains(self.measure.direction, *finding.span)
-        threshold = -(self.margin or 0.0)
-        if least <= threshold <= most:
-            return "undecided"
-        return "pass" if least > threshold else "fail"
-
-    def remarks(self, given: Options) -> tuple[list[str], list[str]]:
-        """Advice and warnings, but for what is said of the main score already."""
-        measure, name, advice = self.measure, self.measure.scores.score, []
-        warnings = list(self.slice_warnings)
+    def _note_the_scores(self) -> None:
+        """What can be said before any estimate, but for what is said of the main score already."""
+        measure, main, warnings = self.measure, self.main, self.warnings
+        name, on_main = measure.scores.score, measure.scores is main.scores
+        self.result = replace(
+            self.result,
+            statistic=measure.statistic.name,
+            direction=measure.direction,
+            pass_fail=measure.pass_fail,
+            missing=len(measure.missing_ids),
+            missing_ids=measure.missing_ids,
+        )
         if measure.direction_is_assumed:
             warnings.append(
                 f"Nothing says which way {name!r} is better, so higher is taken as better. State "
                 "the direction in the plan, and delete any direction_assumed there."
             )
-        elif self.on_main and measure.direction != self.main.direction:
+        elif on_main and measure.direction != main.direction:
             warnings.append(f"Its direction is the opposite of the plan's own for {name!r}.")
-        elif not (self.on_main and given.lower_is_better is not None):
+        elif not (on_main and self.given.lower_is_better is not None):
             warnings += direction_doubts(measure)
-        if not self.on_main:
-            said = self.main.scores.warnings()
-            warnings += [t for t in doubts_about(measure) if t not in said]
-        if self.main.groups is not None and measure.groups is None:
-            advice.append(f"Its {measure.statistic.name} is of all items, pooled over the groups.")
-        if self.main.clusters is not None and measure.clusters is None:
+        if not on_main:
+            said = main.scores.warnings()
+            warnings += [text for text in doubts_about(measure) if text not in said]
+        if main.groups is not None and measure.groups is None:
+            statistic = measure.statistic.name
+            self.advice.append(f"Its {statistic} is of all items, pooled over the groups.")
+        if main.clusters is not None and measure.clusters is None:
             warnings.append(ONE_CLUSTER)
-        if self.audits.truths and self.may_be_judged and not measure.truth:
+        # A plan that marks its judged gates has said that the others are not.
+        may_be_judged = not (is_quantity(name) or any(gate.audit for gate in self.plan.gates))
+        if self.audits.truths and may_be_judged and not measure.truth:
             warnings.append(f"The audit has no rows for {name!r}, so it is taken as true.")
-        if self.finding and not self._is_the_main_analysis():
-            if self.strict:
-                warnings += bounds_doubts(measure)
-            warnings += self.finding.estimate.warnings
-            if self.result.status == "pass":
-                words = Words(measure, self.finding, self.margin)
-                advice += words.worst_case(self.worst_case, to_pass=True)
-        return advice, warnings
 
     def _is_the_main_analysis(self) -> bool:
         ours, main = (
             (m.method, m.statistic, m.score_range, len(m.items)) for m in (self.measure, self.main)
         )
-        return self.on_main and ours == main
-
-
-@contextlib.contextmanager
-def speaking_of(gate: Gate) -> Iterator[None]:
-    """Within this block, errors name the gate, and options are spelled as its keys."""
-    try:
-        with speaking_to("gate"):
-            yield
-    except ValueError as error:
-        raise ValueError(f"gate {gate.name!r}: {error}") from None
+        return self.measure.scores is self.main.scores and ours == main
 
 
 def _gate_options(gate: Gate, plan: Plan, measure: Measure) -> Options:

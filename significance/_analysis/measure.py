@@ -18,7 +18,14 @@ from .._results.plan import MISSING, Plan, overall_margin, says_lower_is_better
 from .._results.statistic import Statistic
 from .._words import counted, listing, option, quoted
 from ..runs._audit import Labels
-from ..runs._meanings import Direction, as_gains, direction_of, is_quantity, sign_of
+from ..runs._meanings import (
+    Direction,
+    as_gains,
+    could_go_either_way,
+    direction_of,
+    is_quantity,
+    sign_of,
+)
 from ..runs._memory import as_label
 from ..runs._scores import Scores
 
@@ -84,6 +91,8 @@ class Measure:
     stretch: float = 0.0
     # For each system, a value to try in place of its missing scores.
     assumed: tuple[float, ...] | None = None
+    # For each system and item, rollouts to count as missing though the log has no row for them.
+    unlogged: Ints | None = None
 
     def within(self, chosen: Mask | Ints) -> "Measure":
         return replace(self, items=self.items[chosen])
@@ -110,6 +119,10 @@ class Measure:
         return np.asarray(table[np.ix_(np.array(self.systems), items)])
 
     @cached_property
+    def errors(self) -> Ints:
+        return self.scores.errors if self.unlogged is None else self.scores.errors + self.unlogged
+
+    @cached_property
     def complete(self) -> Mask:
         """The items that have enough scores in every run."""
         enough = self.cells(self.scores.rollouts, self.items) >= (self.statistic.attempts or 1)
@@ -126,7 +139,7 @@ class Measure:
     @cached_property
     def lost_rollouts(self) -> int:
         """Errored rollouts of the items that still have a score in every run."""
-        return int(self.cells(self.scores.errors, self.items[self.complete]).sum())
+        return int(self.cells(self.errors, self.items[self.complete]).sum())
 
     @property
     def has_gaps(self) -> bool:
@@ -151,7 +164,7 @@ class Measure:
         scores, items = self.scores, self.analysed
         means, rollouts = self.cells(scores.means, items), self.cells(scores.rollouts, items)
         if self.fills:
-            fill, errors = np.array(self.fills)[:, None], self.cells(scores.errors, items)
+            fill, errors = np.array(self.fills)[:, None], self.cells(self.errors, items)
             known = np.where(rollouts, means, fill)
             means = known + errors / np.maximum(rollouts + errors, 1) * (fill - known)
             rollouts = rollouts + errors
@@ -256,6 +269,9 @@ def _suggested_direction(scores: Scores) -> Direction | None:
     misnamed = amount and any(0 in row and 1 in row for row in scores.means)
     if misnamed or (scores.unnamed and scores.outside(0, 1)):
         return None
+    # A name that may or may not be an amount's is taken as one if the scores are no shares.
+    if could_go_either_way(scores.score) and scores.outside(0, 1):
+        return "lower"
     return direction_of(scores.score)
 
 

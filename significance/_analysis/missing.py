@@ -11,7 +11,6 @@ import numpy as np
 from .._methods.checks import Floats
 from .._methods.results import Estimate, Interval
 from .._words import counted, listing, option
-from ..runs._load import ROLES
 from .estimate import estimate
 from .measure import Mask, Measure
 
@@ -38,10 +37,10 @@ class Finding:
         return min(i.low for i in self.intervals), max(i.high for i in self.intervals)
 
     def verdict(self, measure: Measure, margin: float | None) -> str:
-        """The complete pairs' verdict, if it holds whatever the missing scores are."""
-        seen, *others = (measure.verdict_of(interval, margin) for interval in self.intervals)
-        upheld = {seen, "better"} if seen == "no_worse" else {seen}
-        return seen if upheld.issuperset(others) and not self.unbounded else "inconclusive"
+        """The verdict that holds whatever the missing scores are."""
+        low, high = self.span
+        held = replace(self.estimate.interval, low=low, high=high)
+        return "inconclusive" if self.unbounded else measure.verdict_of(held, margin)
 
 
 def find(measure: Measure) -> Finding:
@@ -104,7 +103,7 @@ def _lacking(measure: Measure) -> Mask:
     """For each system and item, whether a score is missing."""
     scores, items = measure.scores, measure.items
     short = measure.cells(scores.rollouts, items) < (measure.statistic.attempts or 1)
-    return np.asarray(short | (measure.cells(scores.errors, items) > 0))
+    return np.asarray(short | (measure.cells(measure.errors, items) > 0))
 
 
 def items_lacking(measure: Measure) -> str:
@@ -131,21 +130,16 @@ def missing_effect(measure: Measure) -> str:
     )
 
 
-# The share of items that may lack a score where the plan's treatment of them can flatter.
-_TOLERATED_LOSS = 0.1
-
-
-def lost_scores(measure: Measure, policy: str) -> list[str]:
-    """Dropping scores can flatter either system, and failing the baseline's flatters the other."""
-    scores, found = measure.scores, []
-    at_risk = {"bounds": (), "fail": ROLES[:1], "drop": ROLES}[measure.missing]
-    for k, role in enumerate(at_risk):
-        scored, errors = scores.rollouts[k, measure.items], scores.errors[k, measure.items]
-        lost = 1 - float((scored / np.maximum(scored + errors, 1)).mean())
-        if lost > _TOLERATED_LOSS + 1e-9:
-            found.append(
-                f"Scores: the {role} lacks {lost:.0%} of its {scores.score!r} on "
-                f"{counted(len(scored), 'item')}, too many for {policy}. "
-                "Rerun them, or write in the scores that they stand for."
-            )
-    return found
+def weight_lost(measure: Measure, systems: slice) -> float:
+    """The share of the estimate's evidence that these systems' missing scores take away."""
+    scored = measure.cells(measure.scores.rollouts, measure.items)[systems]
+    errors = measure.cells(measure.errors, measure.items)[systems]
+    enough = scored >= (measure.statistic.attempts or 1)
+    lost = np.where(enough, errors / np.maximum(scored + errors, 1), 1).max(axis=0)
+    weights = None
+    if measure.groups is not None and measure.weights is not None:
+        groups = measure.groups[measure.items]
+        weights = measure.weights[groups] / np.bincount(groups)[groups]
+    # A quantile rests on the items in its nearer tail, and the lost ones may all belong there.
+    quantile = measure.statistic.quantile or 0.5
+    return min(1.0, float(np.average(lost, weights=weights)) / (2 * min(quantile, 1 - quantile)))

@@ -1,4 +1,4 @@
-"""What a pilot's runs say of each gate: how its items vary. The pilot's own gain plays no part."""
+"""What a pilot's runs say of each gate: how its items vary. Its own gain sizes nothing."""
 
 from dataclasses import dataclass, replace
 
@@ -14,12 +14,13 @@ from .._methods.repeats import split_variance
 from .._methods.seeds import luck_of_runs
 from .._methods.t_test import subtract
 from .._results.plan import Gate, Plan, enforced_gates
-from .._words import counted
+from .._results.record import status_of
+from .._words import counted, speaking_to
 from ..runs._audit import Audits
 from ..runs._scores import Scores
 from .cautions import doubts_about
 from .estimate import audited, estimate, own_score
-from .gates import gate_measure, speaking_of
+from .gates import gate_measure
 from .measure import Measure, Options, measure_of, options_under
 from .missing import is_bounded
 from .seeds import spreads_of
@@ -39,6 +40,8 @@ class Figures:
     # Each pilot item's part in the gain, from which to tell how the gates move together.
     parts: Floats | None = None
     warnings: tuple[str, ...] = ()
+    # How the pilot itself falls short of the gate, if it does.
+    breach: str | None = None
 
 
 def fitted_to_pilot(plan: Plan, scores: Scores, audits: Audits, repeats: int | None) -> Plan:
@@ -66,9 +69,12 @@ def pilot_figures(
     growth = cluster_size / _cluster_size(main) if cluster_size else 1.0
     found = []
     for gate in enforced_gates(plan):
-        with speaking_of(gate):
-            measure, warnings = gate_measure(gate, plan, main, audits)
-            warnings += doubts_about(measure)
+        try:
+            with speaking_to("gate"):
+                measure, warnings = gate_measure(gate, plan, main, audits)
+                warnings += doubts_about(measure)
+        except ValueError as error:
+            raise ValueError(f"gate {gate.name!r}: {error}") from None
         on_main = measure.scores is scores
         try:
             forecast, words, parts = _forecast(gate, plan, measure, growth, labels)
@@ -76,8 +82,21 @@ def pilot_figures(
             found.append(Figures(gate, on_main, None, f"{error}."))
         else:
             warnings += [*audits.warnings, *_weaknesses(measure)]
-            found.append(Figures(gate, on_main, forecast, words, parts, tuple(warnings)))
+            breach = _breach(measure, forecast.margin)
+            found.append(Figures(gate, on_main, forecast, words, parts, tuple(warnings), breach))
     return found
+
+
+def _breach(measure: Measure, margin: float) -> str | None:
+    """A power is for a candidate as hoped, and the pilot may show that this one is not."""
+    seen = estimate(measure).interval
+    clear = status_of(measure.direction, (seen.low, seen.high), margin) == "fail"
+    if not clear and not (margin and measure.sign * seen.estimate < -margin):
+        return None
+    return (
+        f"The pilot {'already fails' if clear else 'is on the wrong side of'} this gate: the "
+        f"difference is {seen.estimate:+.3g} ({seen.low:+.3g} to {seen.high:+.3g})."
+    )
 
 
 def _forecast(

@@ -53,7 +53,7 @@ class Sized:
     # The paragraphs of the plan's ``sizing``.
     findings: list[str]
     warnings: list[str]
-    # Whether the plan's power takes in all its gates.
+    # Whether the plan's power takes in all its gates, and the pilot does not belie it.
     complete: bool
 
 
@@ -82,12 +82,18 @@ def size_plan(plan: Plan, expected: Expected, pilot: tuple[Scores, Audits] | Non
     plan = replace(
         plan,
         items=items,
+        labels=expected.labels and min(expected.labels, max(items, 2)),
         power=None if power is None else min(max(round(power, 3), 0.001), 0.999),
         smallest_difference=(None if must_gain else overall_margin(plan)) or expected.gain,
         sizing=" ".join(findings),
     )
     warnings = [*_pilot_warnings(known), *_harmless_warnings(known, plan, expected.power)]
-    return Sized(plan, findings, warnings, len(hoped) == len(known))
+    if breached := [each.gate.name for each in known if each.breach]:
+        warnings.append(
+            f"The pilot already breaks {listing(breached)}. The power is for a candidate that "
+            "does not, so mend this one or change the gate before the runs."
+        )
+    return Sized(plan, findings, warnings, len(hoped) == len(known) and not breached)
 
 
 def _hoped_for(figures: Figures, expected: Expected) -> Forecast | None:
@@ -148,6 +154,8 @@ def _finding(figures: Figures, plan: Plan, expected: Expected, items: int) -> st
         if forecast.audit:
             case += f" and {min(forecast.labels, items):,} items are audited"
         text = f"Gate {gate.name!r}: power {_chance(forecast.power(items))} if the score {case}."
+    if figures.breach:
+        text += f" {figures.breach}"
     if figures.forecast is None:
         return text
     text += f" {figures.words}"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
+from .._methods.audits import audit_noise
 from .._methods.default import enough_differ
 from .._methods.power import items_needed
 from .._methods.results import Estimate, Interval, format_pvalue
@@ -15,7 +16,7 @@ from .._results.blocks import Units, percent
 from .._results.plan import Plan
 from .._words import counted, option
 from ..runs._meanings import as_gains
-from .estimate import estimate
+from .estimate import audited, estimate
 from .measure import Measure
 from .missing import Finding, missing_effect
 from .votes import win_rate_of
@@ -30,6 +31,8 @@ class FreshRun:
     items: int
     # The true difference that it would find; None if it would rule out the margin for equals.
     difference: float | None
+    # The items to audit, if the scores are a judge's.
+    labels: int | None = None
 
 
 def items_to_settle(
@@ -53,6 +56,8 @@ def items_to_settle(
     if not gap:
         return None
     needed = _by_narrowing(measure, found, gap)
+    if measure.truth:
+        return _audited_run(measure, needed, None if margin else gap)
     exact = found.basis == "counts" or measure.sequential
     if exact and needed < 4 * _LARGE:
         old, new = measure.values
@@ -67,6 +72,25 @@ def items_to_settle(
                 margin=margin,
             )
     return FreshRun(needed, None if margin else gap)
+
+
+def _audited_run(measure: Measure, scaled: int, difference: float | None) -> FreshRun:
+    """``scaled`` items would do with labels in proportion, but it is mostly labels that lack."""
+    noise, items = audit_noise(*audited(measure)), len(measure.analysed)
+    labels = min(len(set(each.items)) for each in measure.truth or ())
+    # The variance has a part that falls with the items and a part that falls with the labels.
+    of_items = (noise.total - noise.variance) / items
+    wanted = (of_items + noise.variance / labels) * items / scaled
+    # Run more items only as far as to leave the labels half of the variance allowed.
+    more = max(1, 2 * of_items / wanted)
+    labels = _round_up(noise.variance / (wanted - of_items / more))
+    items = items if more == 1 else _round_up(items * more)
+    return FreshRun(max(items, labels), difference, labels)
+
+
+def _round_up(count: float) -> int:
+    step = 10 ** max(0, int(math.log10(max(count, 1))) - 1)
+    return int(math.ceil(count / step) * step)
 
 
 def _modest_gap(measure: Measure, found: Estimate) -> float:
@@ -93,9 +117,7 @@ def _by_narrowing(measure: Measure, found: Estimate, gap: float) -> int:
         copies *= 2
         larger = replace(measure, items=np.tile(measure.analysed, copies), sequential=False)
         width = estimate(larger).interval.width
-    count = max(items * copies * (width / wanted) ** 2, items + 1)
-    step = 10 ** max(0, int(math.log10(count)) - 1)
-    return int(math.ceil(count / step) * step)
+    return _round_up(max(items * copies * (width / wanted) ** 2, items + 1))
 
 
 class Words:
@@ -113,14 +135,14 @@ class Words:
         old, new = self.measure.scores.names
         if old == new or (old, new) == ("baseline", "candidate"):
             old, new = "the baseline", "the candidate"
-        relation = self.seen.replace("_", " ")
+        relation = (self.seen if self.verdict == "inconclusive" else self.verdict).replace("_", " ")
         if self.seen == "inconclusive":
             claim = f"Inconclusive: {new} could be better or worse than {old}"
-        elif not sure:
+        elif self.verdict == "inconclusive":
             claim = (
                 f"Inconclusive: {new} looks {relation} than {old}, but missing scores leave doubt"
             )
-        elif self.seen == "no_worse":
+        elif self.verdict == "no_worse":
             loss = units.exact(self.margin or 0)
             claim = f"No worse: a loss of {loss} from {old} to {new} is ruled out"
         else:
@@ -157,22 +179,8 @@ class Words:
         upheld = most < 0 if verdict == "worse" else least > threshold
         if upheld:
             return []
-        span = measure.score_range[1] - measure.score_range[0]
-        gain = measure.sign * self.difference.estimate
-        share = abs(gain - threshold) / (span + (-gain if verdict == "worse" else gain))
-        change = "better" if verdict == "worse" else "worse"
-        undo = "a loss as large as the margin" if verdict == "no_worse" else "a tie"
-        text = (
-            f"Allowing for rare items that the sample may have missed, the worst case is "
-            f"{units.span(worst.low, worst.high)}{units.unit}: it would be {undo} if 1 item in "
-            f"{max(2, round(1 / share)):,} got {change} by the whole range"
-        )
-        missed = (1 - share) ** len(measure.analysed)
-        if measure.clusters is None and missed >= 0.005:
-            text += f", and {missed:.0%} of samples this size would miss every such item"
-        return [
-            f"{text}. Where that risk matters, as for safety, use {option('method', 'bounded')}."
-        ]
+        ends = units.span(worst.low, worst.high) + units.unit
+        return [f"Allowing for rare unseen items ({option('method', 'bounded')}): {ends}."]
 
     def missing(self) -> list[str]:
         measure, units, lost = self.measure, self.units, []
@@ -253,6 +261,6 @@ class Words:
         more = ""
         if self.measure.clusters is not None:
             more = " (with proportionally more clusters)"
-        elif self.measure.truth:
-            more = " (with proportionally more audited answers)"
+        if fresh.labels:
+            more += f", {fresh.labels:,} of them audited,"
         return f"A {kind} run of about {fresh.items:,} items{more} has an 80% chance of {aim}."

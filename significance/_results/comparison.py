@@ -11,11 +11,11 @@ from .._methods.results import SignificanceWarning
 from ..runs._source import encoding_of, parse_json, read_bytes
 from . import storage
 from .blocks import Block
-from .decision import FIGURE_FILE, figure_of
+from .decision import FIGURE_FILE, figure_of, why_not
 from .forms import as_json, as_markdown, as_page
 from .outline import outline
 from .plan import with_text
-from .record import RECORD_FORMAT, Record, status_under
+from .record import RECORD_FORMAT, Record, requiring
 
 # The JSON goes last, so that its presence marks a whole record.
 FILES = ("record.html", "record.md", FIGURE_FILE, "record.json")
@@ -52,7 +52,7 @@ class Comparison(Record):
     broken_ids, fixed_ids : tuple of str
         The items that got worse and better, largest change first.
     decision : {"pass", "fail", "undecided"} or None
-        Under a plan, the outcome of all its ``gates`` together.
+        Under a plan or ``--require``, the outcome of all the ``gates`` together.
     warnings : tuple of str
 
     The manual's page on plans and records lists the rest.
@@ -66,7 +66,7 @@ class Comparison(Record):
     """
 
     def require(self, verdict: str) -> None:
-        """Raise an AssertionError that holds the summary, unless the verdict is at least this.
+        """Raise an AssertionError that says why, unless the verdict is at least this.
 
         Parameters
         ----------
@@ -74,10 +74,9 @@ class Comparison(Record):
             ``"better"`` meets either. Under a plan, the gates must have passed as well.
         """
         __tracebackhide__ = True
-        if status_under(self, verdict) != "pass":
-            reasons = [f"Gate {g.name!r}: {g.reason}." for g in self.gates if g.status != "pass"]
-            said = [f"Required {verdict!r}.", self.summary, *self.obstacles, *reasons]
-            raise AssertionError(" ".join(said))
+        judged = requiring(self, verdict)
+        if judged.decision != "pass":
+            raise AssertionError(" ".join([*why_not(judged), self.summary]))
 
     def save(self, directory: str | os.PathLike[str]) -> None:
         """Write the record into a directory, as JSON, Markdown, HTML and an SVG figure.

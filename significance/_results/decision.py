@@ -81,7 +81,7 @@ def headline(result: Record) -> Iterator[Block]:
     """The decision, and what settled it."""
     gates, word = _shown_gates(result), (result.decision or "").upper()
     if result.obstacles:
-        yield Lead(f"{word}: this comparison cannot settle the plan's gates.", result.decision)
+        yield Lead(f"{word}: this comparison cannot settle its gates.", result.decision)
         yield Notes(list(result.obstacles))
         yield f"Taken at face value, the gates stand at {_tally(result)}."
         return
@@ -101,6 +101,13 @@ def headline(result: Record) -> Iterator[Block]:
     yield Lead(f"{word}: {said}.", result.decision)
     if result.decision != "pass" or len(gates) == 1:
         yield Notes([_account(each, result) for each in settling])
+
+
+def why_not(result: Record) -> list[str]:
+    """What keeps a decision from being a pass, failed gates first."""
+    blocking = [each for each in _shown_gates(result) if each.gate.status != "pass"]
+    blocking.sort(key=lambda each: each.gate.status != "fail")
+    return [*result.obstacles, *(_account(each, result) for each in blocking)]
 
 
 def _tally(result: Record) -> str:

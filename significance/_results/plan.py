@@ -13,7 +13,7 @@ from typing import Any, Literal, get_args
 from .._methods import checks
 from .._methods.default import METHODS
 from .._methods.results import Result
-from ..runs._meanings import Direction, direction_of, is_expense, is_quantity
+from ..runs._meanings import Direction, direction_of, is_expense, is_qualified, is_quantity
 from ..runs._memory import as_label
 from ..runs._source import encoding_of, read_bytes
 from . import storage
@@ -141,7 +141,9 @@ class Plan(Result):
     repeats : int
         The rollouts of each item.
     audit : bool
-        Whether a judge's scores are to be corrected by an audit.
+        Whether the main score is a judge's, to be corrected by an audit.
+    labels : int, optional
+        How many items each audit is to cover.
     stopping : {"fixed", "sequential"}
         Analyse once, or as often as you like with `sequential_test` (pass/fail scores only).
     correction : {"holm", "bonferroni", "none"}
@@ -178,6 +180,7 @@ class Plan(Result):
     repeats: int = 1
     cluster: str | None = None
     audit: bool = False
+    labels: int | None = None
     confidence_level: float = 0.95
     power: float | None = None
     sizing: str | None = None
@@ -210,12 +213,16 @@ class Plan(Result):
             self,
             items=checks.count("items", self.items, least=1),
             repeats=checks.count("repeats", self.repeats, least=1),
+            labels=None if self.labels is None else checks.count("labels", self.labels, least=2),
             confidence_level=checks.level("confidence_level", self.confidence_level),
             power=None if self.power is None else checks.level("power", self.power),
             margin=checks.margin(self.margin, checks.score_range(self.score_range)),
             score_range=checks.score_range(self.score_range),
         )
         gates = tuple(_directed(gate, self) for gate in self.gates)
+        if not self.audit and any(gate.audit for gate in gates):
+            # The plan is about to count as audited, which must not extend to its other gates.
+            gates = tuple(replace(gate, audit=bool(gate.audit)) for gate in gates)
         _set_fields(
             self,
             gates=gates or (_overall_gate(self, "overall"),),
@@ -320,10 +327,27 @@ def _overall_losses(plan: Plan) -> list[float]:
 
 def says_lower_is_better(part: Plan | Gate, metric: str | None) -> bool | None:
     """None unless the planner chose the direction, or has since changed the assumed one."""
-    assumed = part.direction_assumed and part.direction == _usual_direction(metric)
-    if part.direction is None or assumed:
+    # Release 0.2 took a direction from a qualifier too, as from the 'token' of 'token_overlap'.
+    as_filled_in = part.direction == _usual_direction(metric) or is_qualified(metric or "")
+    if part.direction is None or (part.direction_assumed and as_filled_in):
         return None
     return part.direction == "lower"
+
+
+def needs_audit(gate: Gate, plan: Plan) -> bool:
+    """A plan's audit is of its main score, so it is asked of the gates on that score."""
+    if gate.audit is not None or plan.format == 1:
+        return bool(gate.audit)
+    # Release 0.2 wrote audit = true above any marked gate, and left the other gates unmarked.
+    if plan._text.startswith(_TOP) and any(each.audit for each in plan.gates):
+        return False
+    return plan.audit and gate.metric in (None, plan.score)
+
+
+def labels_planned(plan: Plan) -> int:
+    """Release 0.2 stored the number only within ``sizing``."""
+    stored = re.search(r"([\d,]+) items are audited", plan.sizing or "")
+    return min(plan.labels or (int(stored[1].replace(",", "")) if stored else 0), plan.items)
 
 
 def load_plan(path: str | os.PathLike[str]) -> Plan:
@@ -353,6 +377,9 @@ def _as_toml(plan: Plan) -> str:
     data = storage.dump(plan)
     if plan.format == 1:
         data = {key: value for key, value in data.items() if key not in _SINCE_FORMAT_2}
+    if any(gate.audit for gate in plan.gates):
+        for gate, keys in zip(plan.gates, data["gates"], strict=True):
+            keys["audit"] = needs_audit(gate, plan) or gate.audit
     gates = [f"\n[[gates]]\n{_lines(gate)}" for gate in data.pop("gates")]
     return _TOP + _lines(data) + "".join(gates)
 

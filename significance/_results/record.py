@@ -1,10 +1,13 @@
 """What a comparison holds, which is also what its record stores."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from .._methods import checks
 from .._methods.results import Interval
 from .._methods.table import PairedTable
+from .._words import option
 from ..runs._data import Input
 from ..runs._meanings import as_gains
 from .forms import Shown
@@ -12,6 +15,11 @@ from .plan import Plan
 
 RECORD_FORMAT = 1
 REQUIREMENTS = ("better", "no_worse")
+REASONS = {
+    "pass": "the interval clears the threshold",
+    "undecided": "the interval includes the threshold",
+    "fail": "the interval lies wholly on the wrong side",
+}
 
 
 @dataclass(frozen=True)
@@ -131,6 +139,7 @@ class Record(Shown):
     gates: tuple[GateResult, ...] = ()
     departures: tuple[str, ...] = ()
     obstacles: tuple[str, ...] = ()
+    open_doubts: dict[str, tuple[str, ...]] | None = None
     plan: Plan | None = None
     plan_sha256: str | None = None
     plan_text: str | None = None
@@ -149,19 +158,64 @@ def shows_rates(result: Record) -> bool:
     return result.pass_fail or result.preference is not None
 
 
-def status_under(result: Record, required: str | None) -> str:
-    """Pass, fail or undecided, by the plan's gates and the required verdict together."""
-    statuses = {result.decision or "pass"}
-    if required is not None:
-        checks.choice("require", required, REQUIREMENTS)
-        interval = result.missing_interval or result.difference
-        behind = as_gains(result.direction, interval.low, interval.high)[1] < 0
-        if result.obstacles or result.verdict == "inconclusive":
-            statuses.add("undecided")
-        elif result.verdict not in ("better", required):
-            statuses.add("fail" if behind else "undecided")
-    return worst_status(statuses)
+def status_of(direction: str, span: tuple[float, float], margin: float | None) -> str:
+    """The one rule for gates and required verdicts: which side of the threshold an interval is."""
+    least, most = as_gains(direction, *span)
+    threshold = -(margin or 0.0)
+    if least <= threshold <= most:
+        return "undecided"
+    return "pass" if least > threshold else "fail"
 
 
-def worst_status(statuses: set[str]) -> str:
+def decision_on(gates: tuple[GateResult, ...], obstacles: tuple[str, ...]) -> str | None:
+    if not gates:
+        return None
+    statuses = {"undecided"} if obstacles else {gate.status for gate in gates}
     return next(status for status in ("fail", "undecided", "pass") if status in statuses)
+
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+
+
+def requiring(result: AnyRecord, verdict: str) -> AnyRecord:
+    """The result with one more gate, for a verdict that its main score must reach."""
+    checks.choice("require", verdict, REQUIREMENTS)
+    margin = result.margin if verdict == "no_worse" else None
+    held = result.missing_interval or result.difference
+    status = status_of(result.direction, (held.low, held.high), margin)
+    reason = REASONS[status]
+    doubts = (result.open_doubts or {}).get(verdict)
+    if doubts:
+        status, reason = "undecided", as_reason(doubts)
+    elif status != "undecided" and result.verdict == "inconclusive":
+        status, reason = "undecided", "what is missing or unseen could be anything"
+    elif status != "pass" and verdict == "no_worse" and margin is None:
+        reason += f". Give the loss to rule out as {option('margin')}"
+    gate = GateResult(
+        name=f"require {verdict}",
+        status=status,
+        reason=reason,
+        metric=result.score,
+        statistic=result.statistic,
+        direction=result.direction,
+        margin=margin,
+        pass_fail=result.pass_fail,
+        items=result.items,
+        missing=result.missing,
+        missing_ids=result.missing_ids,
+        method=result.method,
+        pvalue=result.pvalue,
+        baseline=result.baseline,
+        candidate=result.candidate,
+        difference=result.difference,
+        adjusted_interval=None if status == "pass" else result.difference,
+        missing_interval=result.missing_interval,
+        worst_case=result.worst_case,
+        audit=result.audit,
+    )
+    gates = (*result.gates, gate)
+    return replace(result, gates=gates, decision=decision_on(gates, result.obstacles))
+
+
+def as_reason(doubts: Sequence[str]) -> str:
+    return f"the pass is in doubt. {' '.join(doubts).removesuffix('.')}"

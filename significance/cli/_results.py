@@ -7,7 +7,7 @@ from .._analysis.measure import Options
 from .._api import compare_sources, describe, rank
 from .._results.comparison import refuse_earlier_record
 from .._results.forms import as_json
-from .._results.record import REQUIREMENTS, status_under
+from .._results.record import REQUIREMENTS, requiring
 from ..runs._load import load_run
 from ..runs._select import Reading
 from ._options import (
@@ -64,20 +64,14 @@ def _run_compare(args: argparse.Namespace) -> int:
             plan=args.plan,
             note=args.note,
         )
+    if args.require:
+        result = requiring(result, args.require)
     if args.record is not None:
         result.save(args.record)
     show(as_json(result) if args.json else f"{result}\n")
     if args.record is not None:
         tell(f"The record is in {args.record}")
-    status = status_under(result, args.require)
-    if args.require and status != "pass":
-        hint = " Give the loss to rule out as --margin." if result.margin is None else ""
-        undecided = f"not shown.{hint}" if args.require == "no_worse" else "not shown."
-        tell(f"--require {args.require}: {'failed.' if status == 'fail' else undecided}")
-        if result.plan is None:
-            for obstacle in result.obstacles:
-                tell(obstacle)
-    return EXIT_CODES[status]
+    return EXIT_CODES[result.decision or "pass"]
 
 
 def add_describe(commands: Any) -> None:

@@ -1,6 +1,7 @@
 """What a metric's name says: which way is better, and whether it is a count or an expense."""
 
 import re
+from itertools import pairwise
 from typing import Literal
 
 from ._names import SCORE, keys, words
@@ -16,7 +17,7 @@ _GOOD = keys(
     "success successful succeeded resolved solved reward win wins precision recall f1 bertscore "
     "auc auroc match em bleu rouge chrf ndcg mrr quality throughput speed speedup tps uptime valid "
     "safe safety helpful helpfulness harmless harmlessness faithful faithfulness relevance "
-    "relevancy fluency coherence satisfaction"
+    "relevancy fluency coherence satisfaction overlap similarity coverage agreement"
 )
 _COSTS = keys("cost price spend spent latency delay ttft ttfb tpot")
 _BAD = _COSTS | keys(
@@ -44,6 +45,11 @@ _UNCLEAR = keys(
     "neg negative inverse false attack refusal refused robustness defense defence mitigated check "
     "compliance met sla slo"
 )
+# These say how a thing was counted or summed up, so the thing measured is the word before them.
+_TALLIES = COUNTS | keys(
+    "total sum mean avg average median min max peak p rate ratio fraction proportion percentage "
+    "frequency probability severity use used usage taken spent s kb mb gb bytes per to in of out"
+)
 
 
 def _singular(name: str) -> list[str]:
@@ -56,6 +62,36 @@ def _singular(name: str) -> list[str]:
         else:
             said.append(word[:-1] if word.endswith("s") and word[:-1] in _KNOWN else word)
     return said
+
+
+def _measured(name: str) -> list[str]:
+    """The words, less a resource that only qualifies the next: 'token_overlap' is an overlap."""
+    written = words(name)
+    qualifiers = {
+        word
+        for word, after in pairwise(written)
+        if word in ("time", "token", "memory", "second") and after not in _TALLIES
+    }
+    return [word for word in _singular(name) if word not in qualifiers]
+
+
+def is_qualified(name: str) -> bool:
+    return _measured(name) != _singular(name)
+
+
+def could_go_either_way(name: str) -> bool:
+    """Whether a name holds something of which less is better, and may measure something else.
+
+    >>> [could_go_either_way(name) for name in ("time_sense", "error_awareness", "error_rate")]
+    [True, True, False]
+    """
+    said = _singular(name)
+    if set(said).isdisjoint(_BAD | _RESOURCES) or not set(said).isdisjoint(_GOOD | _UNCLEAR):
+        return False
+    if direction_of(name) is None:
+        return "on" not in said
+    quality = re.search("(ness|ity|nc[ey]|[st]ion|ment|ings?)$", said[-1])
+    return bool(quality) and said[-1] not in _KNOWN | _TALLIES and "per" not in said
 
 
 def meaning(name: str) -> frozenset[str]:
@@ -71,7 +107,7 @@ def is_expense(name: str) -> bool:
 
 def is_count(name: str) -> bool:
     """Whether the name is that of an amount used or produced, rather than of an outcome."""
-    said, direction = set(_singular(name)), direction_of(name)
+    said, direction = set(_measured(name)), direction_of(name)
     if said & _RESOURCES or is_expense(name):
         return direction == "lower" or "per" in said
     return bool(said & COUNTS) and direction != "higher"
@@ -79,7 +115,7 @@ def is_count(name: str) -> bool:
 
 def is_quantity(name: str) -> bool:
     """Whether the name is that of an amount with units, such as a time, rather than of a share."""
-    return direction_of(name) is not None and not (_RESOURCES | _COSTS).isdisjoint(_singular(name))
+    return direction_of(name) is not None and not (_RESOURCES | _COSTS).isdisjoint(_measured(name))
 
 
 def direction_of(name: str) -> Direction | None:
@@ -88,7 +124,7 @@ def direction_of(name: str) -> Direction | None:
     >>> [direction_of(name) for name in ("error_rate", "error_free", "tokens_per_second", "length")]
     ['lower', 'higher', 'higher', None]
     """
-    said = _singular(name)
+    said = _measured(name)
     per = said.index("per") if "per" in said else len(said)
     what, unit = said[:per], set(said[per + 1 :])
     if _UNCLEAR.intersection(what) or re.search(r"\b(on|in) time\b", " ".join(what)):

@@ -27,12 +27,27 @@ def is_table(given: Any) -> bool:
     """Whether a frame's columns hold different things, rather than a rollout each."""
     if not is_frame(given):
         return False
+    if any(isinstance(cell, str) for cell in np.asarray(given[:100]).flat):
+        return True
     names = list(map(str, given.columns))
-    if _names.among(names, _names.NOT_SCORES) or any(map(_names.ends_as_id, names)):
+    if _names.among(names, _names.ID) or any(map(_names.ends_as_id, names)):
         return True
     if len(set(map(meaning, _stems(names)))) > 1:
         return True
-    return any(isinstance(cell, str) for cell in np.asarray(given[:100]).flat)
+    return bool(_names.among(names, _names.NOT_SCORES)) and not _alike(given)
+
+
+def _alike(frame: Any) -> bool:
+    """Whether all columns have much the same numbers, as 'run' and 'rerun' would."""
+    try:
+        cells = np.asarray(frame, float)
+    except (TypeError, ValueError):
+        return False
+    columns = [column[np.isfinite(column)] for column in cells.T]
+    if len(columns) < 2 or not all(map(len, columns)):
+        return False
+    means, spreads = np.transpose([(column.mean(), column.std()) for column in columns])
+    return bool(np.ptp(means) < 2 * spreads.min() and spreads.max() < 2 * spreads.min())
 
 
 def rollout_doubts(name: str, frame: Any) -> tuple[str, ...]:
@@ -112,7 +127,7 @@ def from_memory(name: str, given: Any) -> RunData:
         )
     items = np.repeat(np.arange(len(ids)), rollouts)
     notes = rollout_doubts(name, given) if is_frame(given) else ()
-    called = getattr(given, "name", None)
+    called = next(iter(given.columns)) if is_frame(given) else getattr(given, "name", None)
     column = called if isinstance(called, str) else None
     return RunData(name, "score", ids, scores.ravel(), items, column=column, notes=notes)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .._methods.checks import Floats, Ints, is_pass_fail
 from .._words import listing, option, quoted
 from . import _names
-from ._data import RunData, contestant, file_name, wide_column
+from ._data import Contestant, RunData, contestant, file_name, wide_column
 from ._formats.lm_eval import LM_EVAL
 from ._meanings import COUNTS, direction_of, is_count, is_expense, meaning
 from ._names import among
@@ -21,6 +21,7 @@ from ._votes import holds_votes, read_votes
 _VAGUE = frozenset({"success", "result", "outcome"})
 _HEADLINES = {"accuracy", "acc", "match", "em", "f1"} | _names.SCORE
 _OUTCOME_NAMES = {"status", "verdict", "judgement", "judgment", "decision", "label"} | _names.SCORE
+_FEW_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -274,6 +275,10 @@ def find_score(rows: Rows, free: list[str], keep: Ints, way_out: str = "") -> tu
         found = [name for name in rows.metrics if rows.holds_scores(name)] or rows.metrics
         return _only(rows, found, ""), []
     scored = [c for c in free if rows.holds_scores(c) and not _is_index(rows, c, keep)]
+    # With nothing else to go by, passes and fails are scores whatever their name: 'matches_key'.
+    scored = scored or [
+        c for c in free if rows.holds_scores(c) and is_pass_fail(None, rows.numbers(c))
+    ]
     if named := among(free, _names.SCORE):
         chosen = _only(rows, [c for c in named if rows.holds_scores(c)] or named, way_out)
         rivals = [c for c in scored if c != chosen and _is_rival(rows, c, chosen, keep)]
@@ -287,6 +292,17 @@ def find_score(rows: Rows, free: list[str], keep: Ints, way_out: str = "") -> tu
     ]
 
 
+def usual_score(run: RunData) -> str | None:
+    """The column that would have been read had none been named, if there is one."""
+    if run.rows is None or run.wide or isinstance(run, Contestant):
+        return None
+    taken = [*among(run.rows.columns, _names.NOT_SCORES), *run.repeats]
+    try:
+        return find_score(run.rows, [c for c in run.rows.columns if c not in taken], run.keep)[0]
+    except ValueError:
+        return None
+
+
 def _fall_back(
     rows: Rows, free: list[str], scored: list[str], keep: Ints, way_out: str
 ) -> tuple[str, list[str]]:
@@ -297,20 +313,26 @@ def _fall_back(
     measures = measures or [column for column in settings if column in rows.worded]
     outcomes = [column for column in measures if not is_count(column)]
     counts = [column for column in measures if not is_expense(column)]
-    chosen = _only(rows, outcomes or counts or measures, way_out)
+    # Beside 'accuracy', a 'token_overlap' is a further metric.
+    plain = [column for column in outcomes if not meaning(column) & COUNTS]
+    chosen = _only(rows, plain or outcomes or counts or measures, way_out)
     if direction_of(chosen) == "higher" and not is_count(chosen):
-        return chosen, []
+        return chosen, [column for column in outcomes if column != chosen]
     worded = [c for c in free if c not in scored and _holds_outcomes(rows, c)]
-    if worded and meaning(chosen) & COUNTS:
-        raise ValueError(
-            f"{rows.path}: {worded[0]!r} looks like the outcome, but "
-            f"{listing(rows.distinct(worded[0]), 5)} cannot all be read as scores. Write pass, "
-            f"fail or numbers there, or compare {chosen!r} with {option('score', chosen)}"
-        )
+    if meaning(chosen) & COUNTS:
+        if varied := [column for column in worded if len(rows.distinct(column)) > 1]:
+            raise ValueError(
+                f"{rows.path}: {varied[0]!r} looks like the outcome, but "
+                f"{listing(rows.distinct(varied[0]), 5)} cannot all be read as scores. Write pass, "
+                f"fail or numbers there, or compare {chosen!r} with {option('score', chosen)}"
+            )
+        # A count is seldom what was meant, so any column of a few words has as good a claim.
+        worded = [c for c in free if c not in scored and 0 < len(_words_in(rows, c)) <= _FEW_WORDS]
     # A system that passed or failed everything is constant too.
     rivals = worded + [c for c in settings if c != chosen and is_pass_fail(None, rows.numbers(c))]
     if not direction_of(chosen) and not is_pass_fail(None, rows.numbers(chosen)):
-        rivals += [column for column in counts if column != chosen]
+        outcomes = counts
+    rivals += [column for column in outcomes if column != chosen]
     return chosen, rivals
 
 
@@ -370,11 +392,16 @@ def _is_index(rows: Rows, column: str, keep: Ints) -> bool:
 
 def _holds_outcomes(rows: Rows, column: str) -> bool:
     """Whether a column has a few words, such as 'accepted' and 'rejected', that judge the items."""
-    labels = [label for label in rows.distinct(column) if label]
-    if not 2 <= len(labels) <= 6:
+    labels = _words_in(rows, column)
+    if not 0 < len(labels) <= _FEW_WORDS:
         return False
-    both_ways = {"higher", "lower"} <= set(map(direction_of, labels))
-    return both_ways or bool(_OUTCOME_NAMES.intersection(_names.words(column)[-1:]))
+    # A run may have ended every item in the same way.
+    judging = len(set(map(direction_of, labels)) - {None}) == min(len(labels), 2)
+    return judging or bool(_OUTCOME_NAMES.intersection(_names.words(column)[-1:]))
+
+
+def _words_in(rows: Rows, column: str) -> list[str]:
+    return [label for label in rows.distinct(column) if label]
 
 
 def _is_constant(values: Floats) -> bool:

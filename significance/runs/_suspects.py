@@ -110,7 +110,9 @@ def summary_rows(rows: Rows, labels: Sequence[str], keep: Ints, values: Floats) 
         others[row] = False
         adds_up, by_chance = _adds_up(values[row], values[others])
         said = f"{rows.where(keep[row])}: {quoted(labels[row])} looks like a summary row"
-        if adds_up and (row in named or (row in unlike and not by_chance)):
+        # In mid-table, among names like it, an item may equal the others' mean by chance.
+        set_apart = row in (0, last) or row in unlike
+        if adds_up and ((row in named and set_apart) or (row in unlike and not by_chance)):
             raise ValueError(f"{said}: it holds the others' total or mean. Remove it")
         if row == last and _names.key(labels[row]) in _TOTALS:
             raise ValueError(f"{said}. Remove it, or move it up if it really is an item")
@@ -118,7 +120,7 @@ def summary_rows(rows: Rows, labels: Sequence[str], keep: Ints, values: Floats) 
         usual = row < last and values[row] in (0, 1) and np.isin(values[others], (0, 1)).all()
         off_scale = row == last and _off_scale(values[row], values[others])
         unusual = (row in named and not usual) or adds_up or off_scale
-        if (row in unlike and unusual) or (adds_up and not by_chance):
+        if (row in unlike and unusual) or (adds_up and (row in named or not by_chance)):
             doubtful.append(said)
     more = f", like {counted(len(doubtful) - 1, 'other')}" if len(doubtful) > 1 else ""
     return [f"{said}{more}, but counts as an item. If so, remove it." for said in doubtful[:1]]

@@ -159,10 +159,10 @@ def test_the_worst_case_stands_beside_the_verdict():
     )
     assert (result.verdict, result.warnings, bounded.verdict) == ("better", (), "inconclusive")
     assert (result.worst_case.low, bounded.worst_case) == (bounded.difference.low, None)
-    # One item in 28 that loses 9 marks cancels a third of a mark on the other 27.
-    assert "1 item in 28" in result.advice[0] and f"{(27 / 28) ** 30:.0%}" in result.advice[0]
-    assert "method='bounded'" in result.advice[0]
-    assert "got better" in compare(new, old, score_range=(1, 10)).advice[0]
+    assert result.advice == (
+        "Allowing for rare unseen items (method='bounded'): "
+        f"{bounded.difference.low:+.3f} to {bounded.difference.high:+.3f}.",
+    )
     assert compare(old * 20, np.tile(new, 20), score_range=(1, 10)).advice == ()
     assert compare(old, new).worst_case is None
 

@@ -119,8 +119,8 @@ def test_one_blank_latency_is_named_with_the_way_out(judge):
 def test_a_margin_may_exceed_latencies_that_are_all_under_a_second(judge, format):
     assert judge("latency", TIMES, TIMES + NOISE, {"format": format}, margin=1).decision == "pass"
     assert compare(TIMES, TIMES + NOISE, margin=1, lower_is_better=True).verdict == "no_worse"
-    with pytest.raises(ValueError, match=r"0\.02"):
-        judge("faith", TIMES, TIMES + NOISE, margin=2)
+    [gate] = judge("faith", TIMES, TIMES + NOISE, margin=2).gates
+    assert gate.status == "undecided" and "0.02" in gate.reason
 
 
 def test_a_gate_names_its_own_method_and_shows_its_worst_case(judge):
@@ -204,8 +204,8 @@ def test_swapped_stale_and_identical_runs(make_run, pairs):
 
 @pytest.mark.parametrize("missing", ["fail", "drop"])
 def test_lost_scores_cannot_flatter_the_candidate(missing):
-    plan, new = Plan(items=200, missing=missing, margin=0.1), dict.fromkeys(range(200), 1)
-    absent, blank = dict.fromkeys(range(100), 1), new | dict.fromkeys(range(100))
+    plan, new = Plan(items=200, missing=missing, margin=0.1), {i: i % 2 for i in range(200)}
+    absent, blank = {i: i % 2 for i in range(100)}, new | dict.fromkeys(range(100))
     assert [compare(old, new, plan=plan).decision for old in (absent, blank)] == ["undecided"] * 2
     assert compare(new | {0: None}, new, plan=plan).decision == "pass"
 
@@ -241,15 +241,16 @@ def test_a_pass_must_not_rest_on_error_codes(judge):
     assert result.decision == "undecided" and "codes for an error" in result.gates[0].reason
     assert judge("latency", TIMES, slower, margin=0.1, score_range=(-1, 2)).decision == "pass"
     assert judge("latency", TIMES, slower, {"format": 1}, margin=0.1).decision == "pass"
-    faster = np.where(slower < 0, -1, 0.9 * TIMES + NOISE)
-    assert judge("latency", TIMES, faster, margin=0.1).decision == "pass"
+    for codes, decision in (3, "pass"), (30, "undecided"):
+        faster = np.where(np.arange(100) < codes, -1, 0.9 * TIMES + NOISE)
+        assert judge("latency", TIMES, faster, margin=0.1).decision == decision
 
 
 def test_a_required_verdict_needs_evidence_too(make_run):
     marks = np.arange(100) % 5 + 1
     with pytest.raises(AssertionError, match="codes for an error"):
         compare(np.where(np.arange(100) < 20, -1, marks), marks).require("better")
-    compare(np.where(np.arange(100) < 20, -1, marks), marks + marks % 2).require("better")
+    compare(np.where(np.arange(100) < 20, -1, marks), np.minimum(marks + 1, 5)).require("better")
     with pytest.raises(AssertionError, match="different scale"):
         compare(marks, 20 * marks - 10).require("better")
     path = make_run("old", score=[1, 0] * 100)._data.source
@@ -259,7 +260,7 @@ def test_a_required_verdict_needs_evidence_too(make_run):
 
 
 def test_a_cost_of_nothing_throughout_is_noticed(judge):
-    assert "Every 'cost' of new is 0" in judge("cost", TIMES, 0 * TIMES, margin=0.1).warnings[0]
+    assert "exactly 0 in new 100 times" in judge("cost", TIMES, 0 * TIMES, margin=0.1).warnings[0]
 
 
 def test_a_slice_takes_in_hyphenated_labels(make_run):
@@ -301,8 +302,8 @@ def test_a_check_named_after_a_cost_is_no_cost(judge, metric):
 def test_a_short_baseline_meets_no_requirement(make_run):
     old, new = make_run("old", score=[1, 0] * 10), make_run("new", score=[1, 0] * 50)
     result = compare(old, new, missing="fail")
-    assert result.verdict == "better" and "the baseline lacks 80%" in result.warnings[0]
-    with pytest.raises(AssertionError, match="the baseline lacks 80%"):
+    assert result.verdict == "better" and "The baseline lacks 80%" in result.warnings[0]
+    with pytest.raises(AssertionError, match="The baseline lacks 80%"):
         result.require("better")
 
 
@@ -319,4 +320,4 @@ def test_a_score_chosen_after_the_plan_is_listed(make_run):
     old = load_run(path, score="polite")
     new = load_run(make_run("new", score=[0] * 100, polite=[1] * 100)._data.source, score="polite")
     [departure] = compare(old, new, plan=Plan(items=100, margin=0.1)).departures
-    assert "'polite' was chosen over 'score'" in departure
+    assert departure == "Score: planned 'score', but got 'polite'."

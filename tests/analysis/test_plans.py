@@ -70,8 +70,7 @@ def test_a_gate_on_another_metric(make_run, pairs):
     gappy = make_run("new", score=new, latency=["", *slower[1:]])
     assert decide(runs[0], gappy, margin=50) == "undecided"
     assert decide(runs[0], gappy, margin=50, score_range=(0, 200)) == "pass"
-    with pytest.raises(ValueError, match=r"gate 'latency, size = s': .*no column 'size'"):
-        decide(*runs, slice={"size": "s"})
+    assert decide(*runs, slice={"size": "s"}) == "undecided"
 
 
 def test_missing_items_hold_a_gate_back(pairs):
