@@ -19,12 +19,12 @@ from ..runs._load import ROLES
 from ..runs._scores import Scores
 from .cautions import bounds_doubts, doubts_about, level_doubts, pooling_note
 from .departures import departures
-from .doubts import incomparable, same_file, undoing
+from .doubts import Doubt, doubts_against_a_pass, incomparable, same_file, undoing
 from .estimate import audit_tables, worst_case
 from .gates import decide_gates
 from .measure import Measure, Options, cluster_name, measure_of, options_under
 from .missing import find
-from .seeds import rollout_note, run_warnings
+from .seeds import rollout_note
 from .slices import sliced_differences
 from .votes import own_scores, preference_in
 from .wording import Words, items_to_settle
@@ -48,13 +48,13 @@ def compare_scores(
     gates = decide_gates(plan, measure, given, audits)
     departed = departures(plan, measure, gates.measures)
     obstacles = [text for text, undermines in departed if undermines]
-    doubts = level_doubts(measure.level)
+    doubts, cautions = doubts_against_a_pass(measure), level_doubts(measure.level)
     if plan is None:
-        obstacles += [*incomparable(measure), *same_file(scores)]
+        obstacles += [*incomparable(doubts), *same_file(scores)]
     # A plan of format 1 keeps release 0.1's rules.
     if plan is None or plan.format > 1:
-        obstacles += doubts
-        doubts += bounds_doubts(measure)
+        obstacles += cautions
+        cautions += bounds_doubts(measure)
     decided = decision_on(gates.results, tuple(obstacles))
 
     words = Words(measure, finding, margin)
@@ -66,9 +66,8 @@ def compare_scores(
     preference, position_warnings = preference_in(used, found.interval)
     baseline, candidate = own_scores(used, found.interval)
     warnings = [
-        *doubts,
+        *cautions,
         *doubts_about(measure),
-        *run_warnings(measure),
         *audits.warnings,
         *_idle_audits(audits, [each.scores.score for each in gates.measures]),
         *found.warnings,
@@ -119,7 +118,7 @@ def compare_scores(
         gates=gates.results,
         departures=tuple(text for text, _ in departed),
         obstacles=tuple(obstacles),
-        open_doubts=_open_doubts(measure, verdict),
+        open_doubts=_open_doubts(doubts, verdict),
         plan=plan,
         plan_sha256=plan.sha256 if plan else None,
         plan_text=str(plan) if plan else None,
@@ -138,15 +137,15 @@ def compare_scores(
     )
 
 
-def _open_doubts(measure: Measure, verdict: str) -> dict[str, tuple[str, ...]]:
+def _open_doubts(doubts: list[Doubt], verdict: str) -> dict[str, tuple[str, ...]]:
     """For each verdict that could be required and is met, the doubts that it rests on."""
 
     def meets(required: str, reading: Measure) -> bool:
         return find(reading).verdict(reading, reading.options.margin) in (required, "better")
 
     met = [required for required in REQUIREMENTS if verdict in (required, "better")]
-    found = {required: tuple(undoing(measure, partial(meets, required))) for required in met}
-    return {required: doubts for required, doubts in found.items() if doubts}
+    found = {required: tuple(undoing(doubts, partial(meets, required))) for required in met}
+    return {required: undone for required, undone in found.items() if undone}
 
 
 def _changed_ids(measure: Measure) -> list[tuple[str, ...]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._results.plan import Plan, overall_margin, says_lower_is_better
+from .._results.plan import Plan, needs_audit, overall_margin, says_lower_is_better
 from ..runs._load import ROLES
 from ..runs._names import key
 from ..runs._select import usual_score
@@ -23,7 +23,9 @@ def departures(plan: Plan | None, main: Measure, gates: list[Measure]) -> list[D
     found = [*_runs(plan, main, gates), *_sizes(plan, main)]
     found += _analysis(plan, main, gates)
     if plan.audit != (audited := any(measure.truth for measure in (main, *gates))):
-        found.append((_differs("Judge audit", plan.audit, audited), plan.audit))
+        # A gate that needs the audit answers for its absence, and leaves the others to be judged.
+        unasked = not any(needs_audit(gate, plan) for gate in plan.gates)
+        found.append((_differs("Judge audit", plan.audit, audited), plan.audit and unasked))
     return [(text, undermines and plan.format > 1) for text, undermines in dict.fromkeys(found)]
 
 

@@ -10,7 +10,7 @@ from .cautions import doubts_about, level_doubts, pooling_note
 from .estimate import agreement, estimate
 from .measure import Measure, Options, cluster_name, measure_of
 from .missing import extremes, is_bounded, missing_effect
-from .seeds import rollout_note, run_warnings
+from .seeds import rollout_note
 from .slices import sliced_scores
 
 
@@ -28,7 +28,6 @@ def describe_scores(scores: Scores, options: Options, audits: Audits) -> Descrip
     warnings = [
         *level_doubts(level),
         *doubts_about(measure),
-        *run_warnings(measure),
         *audits.warnings,
         *found.warnings,
         *slice_warnings,

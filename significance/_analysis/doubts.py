@@ -5,7 +5,7 @@ reading too, and the doubt is then only a remark. The thresholds here are our ow
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,6 +17,7 @@ from ..runs._scores import Scores
 from ..runs._suspects import error_codes
 from .measure import Mask, Measure
 from .missing import weight_lost
+from .seeds import differing_runs
 
 # The share of the evidence that may be lost without the pass having to hold in the worst case.
 TOLERATED_LOSS = 0.1
@@ -36,18 +37,21 @@ class Doubt:
 
 
 def doubts_in(measure: Measure) -> list[Doubt]:
-    finders = _other_units, _zeros, _direction, _margin, _unlogged_rollouts, _lost
+    """Those to warn of. Reading a run has warned of its error codes already."""
+    finders = _other_units, _zeros, _direction, _margin, _unlogged_rollouts, _lost, _whole_runs
     return [doubt for find in finders for doubt in find(measure)]
 
 
-def incomparable(measure: Measure) -> list[str]:
+def doubts_against_a_pass(measure: Measure) -> list[Doubt]:
+    return [*_error_codes(measure), *doubts_in(measure)]
+
+
+def incomparable(doubts: list[Doubt]) -> list[str]:
     """The doubts that leave nothing to judge, be it a pass or a failure."""
-    return [str(doubt) for doubt in doubts_in(measure) if doubt.other_reading is None]
+    return [str(doubt) for doubt in doubts if doubt.other_reading is None]
 
 
-def undoing(
-    measure: Measure, passes: Callable[[Measure], bool], more: Sequence[Doubt] = ()
-) -> list[str]:
+def undoing(doubts: list[Doubt], passes: Callable[[Measure], bool]) -> list[str]:
     """The doubts under whose other reading a pass does not hold."""
 
     def holds(reading: Measure) -> bool:
@@ -58,7 +62,6 @@ def undoing(
             # Too few items are left to analyse.
             return False
 
-    doubts = [*_error_codes(measure), *doubts_in(measure), *more]
     return [str(each) for each in doubts if not (each.other_reading and holds(each.other_reading))]
 
 
@@ -91,19 +94,29 @@ def _unlogged_rollouts(measure: Measure) -> Iterator[Doubt]:
     unlogged = np.where(tried > 0, expected - tried, 0).clip(min=0)
     short = unlogged[:, measure.items].sum(axis=1)
     if short.any():
-        worst = int(short.argmax())
+        worst, policy = int(short.argmax()), "bounds" if measure.score_range else "drop"
         yield Doubt(
             f"{scores.names[worst]} has fewer rollouts of some items than of others, "
             f"{short[worst]:,} fewer in all. If failed rollouts were not logged, that flatters it.",
             f"Give each a row, or if the numbers vary by design, use {option('missing', 'drop')}.",
-            replace(
-                measure, unlogged=unlogged, missing="bounds" if measure.score_range else "drop"
-            ),
+            replace(measure, unlogged=unlogged, missing=policy),
+        )
+
+
+def _whole_runs(measure: Measure) -> Iterator[Doubt]:
+    # To name the id column as the clusters is to say that items are the only unit.
+    by_item = measure.options.clusters is not None and measure.clusters is None
+    if not by_item and (column := differing_runs(measure)):
+        yield Doubt(
+            f"Whole runs differ: the mean {measure.scores.score!r} changes with the {column!r} by "
+            "more than chance, and the interval does not allow for that.",
+            f"If each is a run of its own, such as a training seed, use "
+            f"{option('clusters', column)}; if not, cluster by the id column.",
+            replace(measure, whole_runs=column),
         )
 
 
 def _error_codes(measure: Measure) -> Iterator[Doubt]:
-    """Reading a run warns of these already, so they are raised only against a pass."""
     if measure.options.score_range is not None:
         return
     flattering = []
@@ -230,7 +243,8 @@ def _other_units(measure: Measure) -> Iterator[Doubt]:
     usual = [float(np.median(row)) for row in sizes]
     small, large = int(np.argmin(usual)), int(np.argmax(usual))
     top, ratio = sizes[small].max(), usual[large] / usual[small]
-    shares = top <= 1 < usual[large] and not is_quantity(scores.score)
+    signed = (scores.means[small] < 0).mean() > 0.5
+    shares = top <= 1 < usual[large] and not (signed or is_quantity(scores.score))
     # A quality is marked on a scale of someone's choosing. A count or a loss has no scale, and can
     # really fall several times over.
     marked = measure.direction == "higher" and not meaning(scores.score) & COUNTS

@@ -22,7 +22,7 @@ from ..runs._audit import Audits
 from ..runs._meanings import is_quantity
 from .cautions import bounds_doubts, direction_doubts, doubts_about, folded
 from .departures import STRICTER
-from .doubts import TOLERATED_LOSS, Doubt, incomparable, undoing
+from .doubts import TOLERATED_LOSS, Doubt, doubts_against_a_pass, incomparable, undoing
 from .estimate import audit_tables, estimate, own_score, worst_case
 from .measure import Measure, Options, measure_of, options_under
 from .missing import Finding, find, items_lacking
@@ -135,14 +135,15 @@ class _Trial:
         if not self._is_the_main_analysis():
             self.warnings += bounds_doubts(measure) if self.plan.format > 1 else []
             self.warnings += finding.estimate.warnings
-        self._refuse_unfit_scores(finding)
+        doubts = doubts_against_a_pass(measure)
+        self._refuse_unfit_scores(finding, doubts)
         self.can_fail = True
-        status, reason = self._status_and_reason(finding)
+        status, reason = self._status_and_reason(finding, doubts)
         self.result = replace(self.result, status=status, reason=reason)
         if status == "pass" and not self._is_the_main_analysis():
             self.advice += Words(measure, finding, self.margin).worst_case(worst, to_pass=True)
 
-    def _refuse_unfit_scores(self, finding: Finding) -> None:
+    def _refuse_unfit_scores(self, finding: Finding, doubts: list[Doubt]) -> None:
         measure = self.measure
         if needs_audit(self.gate, self.plan) and not measure.truth:
             raise ValueError(
@@ -150,7 +151,7 @@ class _Trial:
             )
         if measure.blind:
             raise ValueError("one item shows no spread, and the scores have no known range")
-        if found := incomparable(measure):
+        if found := incomparable(doubts):
             raise ValueError(f"the runs cannot be compared. {found[0].removesuffix('.')}")
         if finding.unbounded:
             raise ValueError(
@@ -159,7 +160,7 @@ class _Trial:
                 'missing = "drop"'
             )
 
-    def _status_and_reason(self, finding: Finding) -> tuple[str, str]:
+    def _status_and_reason(self, finding: Finding, doubts: list[Doubt]) -> tuple[str, str]:
         """Before any test for failure."""
         measure = self.measure
         status = status_of(measure.direction, finding.span, self.margin)
@@ -171,9 +172,9 @@ class _Trial:
                 return status, f"{lacking}, and what is missing could change the outcome"
         # A plan of format 1 keeps release 0.1's rules.
         elif self.plan.format > 1:
-            more = [*self._too_few_labels(), *self._as_planned()]
-            if doubts := undoing(measure, self._passes, more):
-                return "undecided", as_reason(doubts)
+            doubts = [*doubts, *self._too_few_labels(), *self._as_planned()]
+            if undone := undoing(doubts, self._passes):
+                return "undecided", as_reason(undone)
         return status, REASONS[status]
 
     def _passes(self, reading: Measure) -> bool:

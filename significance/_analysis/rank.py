@@ -15,7 +15,7 @@ from .cautions import doubts_about, level_doubts, pooling_note
 from .estimate import estimate, own_score
 from .measure import Measure, Options, cluster_name, measure_of
 from .missing import leads_that_hold, missing_effect, systems_lacking
-from .seeds import rollout_note, run_warnings
+from .seeds import rollout_note
 
 _NAMED_IN_SUMMARY = 5
 
@@ -47,7 +47,6 @@ def rank_scores(scores: Scores, options: Options, baseline: str | None) -> Ranki
         *level_doubts(level),
         *_gap_warnings(measure),
         *doubts_about(measure),
-        *run_warnings(measure),
         *_by_system(names, [*enumerate(own), *gaps.items()]),
     ]
     return Ranking(

@@ -1,6 +1,6 @@
 """Whether rollouts are tries of one system, or whole runs of a recipe such as training seeds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,35 +16,16 @@ from .measure import Measure
 _UNLIKELY = 0.01
 
 
-@dataclass(frozen=True)
-class DifferingRuns:
-    found: str
-    way_out: str
-    # The same analysis, with each rollout taken as a whole run.
-    other_reading: Measure
-
-
-def differing_runs(measure: Measure) -> DifferingRuns | None:
-    """The sign, if there is one, that what was averaged as rollouts is a few whole runs."""
+def differing_runs(measure: Measure) -> str | None:
+    """The rollout column, if there is one, whose labels the data show to be a few whole runs."""
     if measure.whole_runs or measure.statistic.attempts or measure.truth:
         return None
     for column in measure.scores.rollout_columns:
         tables = [_table(measure, system, column) for system in range(len(measure.systems))]
         spreads = [run_spread(table, _shares(measure)) for table in tables if table is not None]
         if chance_of_spread(spreads, len(measure.analysed)) < _UNLIKELY:
-            return DifferingRuns(
-                f"Whole runs differ: the mean {measure.scores.score!r} changes with the {column!r} "
-                "by more than chance, and the interval does not allow for that.",
-                f"If each is a run of its own, such as a training seed, use "
-                f"{option('clusters', column)}.",
-                replace(measure, whole_runs=column),
-            )
+            return column
     return None
-
-
-def run_warnings(measure: Measure) -> list[str]:
-    sign = differing_runs(measure)
-    return [f"{sign.found} {sign.way_out}"] if sign else []
 
 
 def rollout_note(measure: Measure) -> list[str]:

@@ -164,7 +164,6 @@ def test_a_passed_margin_gate_is_not_inconclusive(pairs):
         ({"items": 498}, {}),
         ({"repeats": 2}, {}),
         ({"candidate": "v3"}, {}),
-        ({"audit": True}, {}),
         ({"score": "f1"}, {}),
         ({}, {"confidence_level": 0.8}),
         ({}, {"method": "t"}),
