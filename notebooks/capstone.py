@@ -158,6 +158,9 @@ plan = make_plan(
 )
 
 # %% [markdown]
+# For a rare event, you need one fact ahead of chapter 12. If an audit of $n$ rollouts finds none,
+# the true rate could still be as high as about $3/n$: at that rate, one audit in twenty finds none.
+#
 # The budget will not buy everything that the product owner asks for. Decide what gives way, and
 # write down now what you will do if a gate fails, and if one is undecided. Then print your plan and
 # read it through: **do not go on until it is fixed.**
