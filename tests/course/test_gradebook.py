@@ -175,6 +175,12 @@ def test_grading_again_raises_the_graders_own_marks_and_changes_no_other():
     assert graded({}, "s3.ipynb").book["s3"][HW1] == "2"
 
 
+def test_a_namesake_with_another_id_gets_a_row_of_their_own():
+    graded({"s1/lee.ipynb": work("hw1", 1, "s1")})
+    for _ in range(2):
+        assert graded({"s2/lee.ipynb": work("hw1", 2, "s2")}).totals == {"lee": "1", "lee s2": "2"}
+
+
 def test_a_file_of_marks_that_someone_wrote_in_is_set_aside():
     files = {"s1.ipynb": work("ch2")}
     graded(files)

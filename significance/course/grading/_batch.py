@@ -35,10 +35,9 @@ def grade(
     check_marks_file(output)
     if gradebook:
         read_gradebook(gradebook)
-    set_aside = [
-        old for each in outputs for old in each.parent.glob(f"{glob.escape(each.stem)}.old*")
-    ]
-    ours = [*outputs, *set_aside, *map(record_of, outputs)]
+    ours = [*outputs, *map(record_of, outputs)]
+    for path in outputs:
+        ours += path.parent.glob(f"{glob.escape(path.stem)}.old[0-9]*{path.suffix}")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         submissions = find_submissions(paths, Path(scratch), ignore=ours)
         jobs = [(one, notebook) for one in submissions for notebook in one.notebooks]

@@ -2,12 +2,13 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..._results.blocks import printable
 from ..._words import listing
+from ...runs._source import parse_json
 from .._simulated import canonical
 from ._notebook import assignments
 from ._sheets import Graded, read_sheet, write_sheet
@@ -20,11 +21,12 @@ ABSENT = "Did not hand in {}."
 
 @dataclass
 class Gradebook:
-    path: Path
     # Each column's heading, by its title: the heading in lower case, less any "(out of 6)".
-    headings: dict[str, str] = field(default_factory=dict)
-    rows: list[Row] = field(default_factory=list)
-    delimiter: str = ","
+    headings: dict[str, str]
+    rows: list[Row]
+    delimiter: str
+    # What the grader last wrote, by student and assignment, to tell that from a correction.
+    record: dict[str, Any]
 
     @property
     def sizes(self) -> dict[str, int]:
@@ -37,7 +39,6 @@ class Gradebook:
 
 
 def record_of(path: Path) -> Path:
-    """Where the grader keeps what it last wrote, to tell that from a correction."""
     return path.with_suffix(".graded.json")
 
 
@@ -54,21 +55,21 @@ def read_gradebook(path: Path) -> Gradebook:
     for kind, found in [("columns", titles), ("rows", names)]:
         if twice := sorted({each for each in found if found.count(each) > 1}):
             raise ValueError(f"{path} has two {kind} for {listing(twice)}; rename or remove one")
-    return Gradebook(path, dict(zip(titles, headings, strict=True)), rows, delimiter)
+    file = record_of(path)
+    record = parse_json(str(file), file.read_text("utf-8")) if rows and file.exists() else {}
+    return Gradebook(dict(zip(titles, headings, strict=True)), rows, delimiter, record)
 
 
 def update_gradebook(path: Path, results: list[Graded]) -> None:
     book, students = read_gradebook(path), students_of(results)
-    record = json.loads(record_of(path).read_bytes()) if record_of(path).exists() else {}
     for row in book.rows:
         if (total := _points(row.get("total", ""))) and abs(total - book.sum_of(row)) > 1e-6:
             _tell(row, f"The total was {total:g}, and is now the sum of the marks.")
     titles = _add_columns(book, results)
     for student, row in _rows_of(students, book).items():
-        _enter(student, row, titles, record.setdefault(canonical(row["student"]), {}))
-    if len({each.notebook.assignment for each in results if each.attempted} - {None}) > 1 and all(
-        len(each.work) == 1 for each in students
-    ):
+        _enter(student, row, titles, book.record.setdefault(canonical(row["student"]), {}))
+    attempted = {each.notebook.assignment for each in results if each.attempted} - {None}
+    if len(attempted) > 1 and all(len(each.work) == 1 for each in students):
         print("Nobody has two assignments. If students have two rows, name their files alike.")
     for row in (row for row in book.rows if row["student"]):
         for title in (title for title in titles if title not in row):
@@ -82,7 +83,7 @@ def update_gradebook(path: Path, results: list[Graded]) -> None:
             row["total"] = row["total"].replace(".", ",")
     cells = [[row.get(title, "") for title in book.headings] for row in book.rows]
     write_sheet(path, [list(book.headings.values()), *cells], book.delimiter)
-    record_of(path).write_text(json.dumps(record, indent=1), encoding="utf-8")
+    record_of(path).write_text(json.dumps(book.record, indent=1), encoding="utf-8")
 
 
 def _add_columns(book: Gradebook, results: list[Graded]) -> list[str]:
@@ -108,12 +109,14 @@ def _rows_of(students: list[Student], book: Gradebook) -> dict[Student, Row]:
         return canonical(text).lstrip("'0")
 
     def same_name(student: Student, row: Row) -> bool:
-        return canonical(student.name) == canonical(row["student"]).removeprefix("'")
+        name, id = canonical(row["student"]).removeprefix("'"), row.get("id", "")
+        namesake = id and student.ids and plain(id) not in map(plain, student.ids)
+        return canonical(student.name) == name and not namesake
 
     def same_id(student: Student, row: Row) -> bool:
-        known = {row["student"], row.get("id", "")} - {""}
-        own = {plain(each) for each in [student.name, *student.ids]}
-        return any(plain(each) in own for each in known) or student.bears(row.get("id", ""))
+        id = row.get("id") or row["student"]
+        own = map(plain, [student.name, *student.ids])
+        return plain(id) in own or student.bears(row.get("id", ""))
 
     found: dict[Student, Row] = {}
     free, adding = list(book.rows), bool(book.rows)
@@ -122,7 +125,9 @@ def _rows_of(students: list[Student], book: Gradebook) -> dict[Student, Row]:
             if len(matches := [row for row in free if same(student, row)]) == 1:
                 found[student] = free.pop(free.index(matches[0]))
     for student in (each for each in students if each not in found):
-        found[student] = {"student": student.name}
+        taken = canonical(student.name) in (canonical(row["student"]) for row in book.rows)
+        name = " ".join([student.name, *student.ids]) if taken else student.name
+        found[student] = {"student": name}
         book.rows.append(found[student])
         if adding:
             _tell(found[student], "A new row. Check that they have none under another name.")

@@ -102,4 +102,4 @@ def write_sheet(path: Path, rows: list[list[str]], delimiter: str = ",") -> None
 
 def _as_text(cell: str) -> str:
     """Keep a spreadsheet from reading the cell as a formula."""
-    return f"'{cell}" if re.match(r"\s*[=+@-](?![\d.,]*$)", cell) else cell
+    return f"'{cell}" if re.match(r"\s*([=@]|[+-](?![\d.,]*$))", cell) else cell
