@@ -14,6 +14,7 @@ from .._methods.checks import Floats
 Cell = str | float | int | bool | None
 # Beyond this, squares and sums overflow.
 LARGEST = 1e100
+UNCALCULATED = "(a formula that was never calculated)"
 
 # Spreadsheets translate TRUE and FALSE.
 _TRUE = "true t yes y wahr vrai verdadero vero c ✓ ✔ ✅"
@@ -103,8 +104,8 @@ def score(cell: Cell, mark: str | None = ".") -> float | None:
 
 
 def is_readable(cell: Cell) -> bool:
-    """Whether the cell reads as a score, or as a missing one, with either decimal mark."""
-    return score(cell, ".") is not None or score(cell, ",") is not None
+    """Whether the cell is meant as a score, or as a missing one, with either decimal mark."""
+    return cell == UNCALCULATED or score(cell, ".") is not None or score(cell, ",") is not None
 
 
 def means_missing(text: str) -> bool:

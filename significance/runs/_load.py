@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -107,6 +108,8 @@ def load_runs(wanted: Sequence[Wanted], reading: Reading) -> list[RunData]:
             "mappings from id to score, or all as sequences in the same order"
         )
     runs = _shared(_load(each, reading) for each in wanted)
+    _refuse_other_scopes(runs)
+    runs = [_without_stand_ins(run, runs) for run in runs]
     if kinds == {False}:
         checks.aligned(**sources)
         indexed = [index_of(each.source) is not None for each in wanted]
@@ -209,7 +212,7 @@ def _pair_in(
         found = rows.distinct(column) if column else rows.columns
         raise ValueError(
             f"give a second file, or name two different systems in {rows.path} with "
-            f"{option('system')}; its {'systems' if column else 'columns'} are {listing(found)}"
+            f"{option('system')}; its {'systems' if column else 'columns'} are {listing(found, 20)}"
         )
     others = set(rows.columns) - {baseline, candidate}
     if reading.id is None and others <= UNNAMED and len(rows.columns) - len(others) == 2:
@@ -226,6 +229,32 @@ def systems_in(rows: Rows) -> set[str]:
     columns = among(rows.columns, _names.SYSTEM) + sides_of(rows)
     named = {label for c in columns for label in rows.distinct(c)}
     return named | set(rows.columns)
+
+
+def _refuse_other_scopes(runs: list[RunData]) -> None:
+    """Logs that name different data sets hold the same items only if some ask the same thing."""
+    # Documents that have hashes are checked one by one as they are paired.
+    logs = [r.rows for r in runs if r.rows and r.check_documents and not r.has("doc_hash")]
+    for first, other in pairwise(rows for rows in logs if rows.scopes):
+        if first.scopes.isdisjoint(other.scopes) and first.contents.isdisjoint(other.contents):
+            raise ValueError(
+                f"{first.path} and {other.path} are runs on different data: "
+                f"{listing(sorted(first.scopes), 3)} and {listing(sorted(other.scopes), 3)}. If "
+                f"their ids do name the same items, say so with {option('id', first.id)}"
+            )
+
+
+def _without_stand_ins(run: RunData, runs: list[RunData]) -> RunData:
+    """Items that a log lacks and does not name need no stand-ins where another run names them."""
+    if not (run.rows and run.rows.unnamed):
+        return run
+    named = {id for r in runs for id in r.ids if not (r.rows and id in r.rows.unnamed)}
+    stand_ins = [place for place, id in enumerate(run.ids) if id in run.rows.unnamed]
+    kept = np.ones(len(run.ids), bool)
+    kept[stand_ins[::-1][: len(named.difference(run.ids))]] = False
+    rows, ids = kept[run.items], tuple(compress(run.ids, kept))
+    items = np.cumsum(kept)[run.items[rows]] - 1
+    return replace(run, ids=ids, items=items, values=run.values[rows], keep=run.keep[rows])
 
 
 def _told_apart(runs: list[RunData]) -> list[RunData]:
@@ -306,6 +335,7 @@ def _in_table(
 ) -> Iterator[Wanted]:
     """A table names its systems in a column, or has a column for each, or holds just one."""
     names: Sequence[str | None] = named_systems(rows, reading)
+    rows.warnings += _names.spelled_alike(filter(None, names))
     if not names and alone and rows.metrics is None:
         names = _wide_systems(rows, exclude, labels, reading)
     for name in names or [None]:

@@ -16,6 +16,8 @@ ID = keys(
 )
 # These serve as the id only where no name above is present.
 WEAK_ID = keys("question task problem prompt example sample instance case test test_case name")
+# Ragas gives its rows no other name.
+RAGAS_ID = keys("user_input")
 SCORE = keys(
     "score pass passed correct is_correct success resolved solved reward result outcome grade"
 )
@@ -55,11 +57,21 @@ def id_columns(columns: Iterable[str]) -> list[str]:
         among(others, {"item", "itemid"})
         or among(others, ID)
         or among(others, WEAK_ID)
-        # Ragas gives its rows no other name.
-        or among(others, {"userinput"})
+        or among(others, RAGAS_ID)
         or [column for column in others if ends_as_id(column) and column not in UNNAMED]
         or [column for column in others if column in UNNAMED]
     )
+
+
+def spelled_alike(systems: Iterable[str]) -> list[str]:
+    """A warning if two systems' names differ only in letter case, spaces or hyphens."""
+    first: dict[str, str] = {}
+    for name in systems:
+        if (other := first.setdefault(re.sub(r"[\s_-]", "", name.casefold()), name)) != name:
+            return [
+                f"{other!r} and {name!r} count as two systems. If they are one, spell it alike."
+            ]
+    return []
 
 
 def words(name: str) -> list[str]:

@@ -33,8 +33,11 @@ class Rows:
     id: str | None = None
     # A harness says which columns are its metrics; in a plain table they have to be found.
     metrics: list[str] | None = None
-    # The task of an lm-eval run that has just one, whose ids therefore carry no task name.
-    task: str | None = None
+    # The data sets, tasks, domains or scenarios that a log names, and hashes of what its items ask.
+    scopes: set[str] = field(default_factory=set)
+    contents: set[int] = field(default_factory=set)
+    # Ids that stand in for items which were planned, never run and not named.
+    unnamed: set[str] = field(default_factory=set)
     filter: str | None = None
     sha256: str = ""
     warnings: list[str] = field(default_factory=list)
@@ -69,6 +72,18 @@ class Rows:
     @property
     def columns(self) -> list[str]:
         return list(self._packed)
+
+    @property
+    def listed(self) -> str:
+        return listing(self.columns, 20)
+
+    @property
+    def task(self) -> str | None:
+        """The scope of a log that has just one, whose ids therefore do not spell it out."""
+        return min(self.scopes) if len(self.scopes) == 1 else None
+
+    def scoped(self, scope: str | None, id: str) -> str:
+        return f"{scope}/{id}" if scope and len(self.scopes) > 1 else id
 
     @property
     def every(self) -> Ints:
@@ -117,9 +132,12 @@ class Rows:
         self.missing_values = tuple(str(code).strip().casefold() for code in listed)
         self._numbers.clear()
 
-    def where(self, row: int) -> str:
+    def file_of(self, row: int) -> str:
         start = max((start for start in self.files if start <= row), default=0)
-        return f"{self.files.get(start, self.path)}, {self.unit} {self.place(row)}"
+        return self.files.get(start, self.path)
+
+    def where(self, row: int) -> str:
+        return f"{self.file_of(row)}, {self.unit} {self.place(row)}"
 
     def place(self, row: int) -> int:
         return self._places[row]
@@ -141,7 +159,7 @@ class Rows:
 
     def need(self, name: str) -> str:
         if (column := self.find(name)) is None:
-            raise ValueError(f"{self.path} has no column {name!r}; it has {listing(self.columns)}")
+            raise ValueError(f"{self.path} has no column {name!r}; it has {self.listed}")
         return column
 
     def need_each(self, names: str) -> list[str]:
@@ -270,6 +288,8 @@ def hashes_of(labels: Sequence[str]) -> Ints:
 
 
 def _remedy(cell: Cell) -> str:
+    if cell == _cells.UNCALCULATED:
+        return "Open the workbook in a spreadsheet and save it, which stores its formulas' values"
     if isinstance(cell, str) and cell.startswith(("[", "{")):
         return (
             f"A list cannot be averaged; choose a metric of single numbers with {option('score')}"

@@ -89,6 +89,11 @@ class Source:
         """The file of this name if this is a folder that has one, and otherwise this source."""
         return next(self.each(self.files(name)), self)
 
+    def beside(self, name: str) -> Record:
+        """The JSON object of this name in this folder or beside this file, if there is one."""
+        path = Path(self.path, name) if self.layout == "folder" else Path(self.path).with_name(name)
+        return Source(str(path)).fields if path.is_file() else {}
+
     def two_runs(self, task: str, first: str, second: str) -> ValueError:
         return ValueError(
             f"{self.path} holds more than one run of the task {task!r}: {first} and {second}. "
@@ -172,14 +177,14 @@ def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def _gunzip(path: str, packed: bytes) -> bytes:
-    data = io.BytesIO()
     try:
         with gzip.open(io.BytesIO(packed)) as file:
-            while data.write(file.read(2**22)):
-                check_unpacked(path, data.tell())
+            # Seeking unpacks without keeping anything, and stops at the end.
+            check_unpacked(path, size := file.seek(MAX_FILE_BYTES + 1))
+            file.seek(0)
+            return file.read(size)
     except (OSError, EOFError, zlib.error) as error:
         raise cannot_unpack(path, error) from None
-    return data.getvalue()
 
 
 def cannot_unpack(path: str, error: Exception) -> ValueError:

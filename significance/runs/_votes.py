@@ -1,7 +1,10 @@
 """Tables of preferences: who met whom on which question, and whose answer was preferred."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -88,6 +91,24 @@ def holds_votes(rows: Rows, score: str | None) -> bool:
     return bool(columns) and (score in (None, WIN_RATE) or rows.find(score or "") in columns[2:])
 
 
+def is_contest(rows: Rows, score: str | None, id: str | None, system: str | None) -> bool:
+    """Whether one system's votes are wanted, and not a column of the table as it stands."""
+    if not holds_votes(rows, score):
+        return False
+    sides = sides_of(rows)
+    if any(system in rows.distinct(side) for side in sides):
+        return True
+    if system in sides:
+        return not rows.holds_scores(system)
+    if score in (None, WIN_RATE) or not (id or _names.id_columns(rows.columns)):
+        return True
+    # An old tie of 0 would be the lowest preference of all.
+    column = rows.need(score or "")
+    return not rows.holds_scores(column) or (
+        _layout(rows)[0] == _ALPACA and 0 in rows.numbers(column)
+    )
+
+
 def sides_of(rows: Rows) -> list[str]:
     """The two columns that name a vote's systems, if the table has them."""
     return _layout(rows)[1][:2]
@@ -113,7 +134,8 @@ def read_votes(tables: Sequence[Rows], id: str | None) -> Votes:
             )
         read = {_ARENA: _winners, _ARENA_FLAGS: _flags, _ALPACA: _preferences}[layout]
         parts.append((first, second, items, read(rows, columns)))
-        warnings += rows.warnings
+        warnings += rows.warnings + _unblinded(rows)
+    warnings += _names.spelled_alike(systems) + _part_namesakes(tables, parts, systems)
     first, second, items, outcomes = map(np.concatenate, zip(*parts, strict=True))
     if alone := int((first == second).sum()):
         warnings.append(f"Left out: {counted(alone, 'verdict')} on a system against itself.")
@@ -131,7 +153,35 @@ def read_votes(tables: Sequence[Rows], id: str | None) -> Votes:
         places=np.arange(len(first)),
         tables=tuple(tables),
     )
-    return found.within(np.flatnonzero(first != second)) if alone else found
+    return found.within(np.flatnonzero(first != second))
+
+
+def _unblinded(rows: Rows) -> list[str]:
+    if "anony" not in rows.columns or not (named := int((rows.numbers("anony") == 0).sum())):
+        return []
+    return [
+        f"In {rows.path}, 'anony' is false for {counted(named, 'verdict')}: the voter saw the "
+        "systems' names. They are counted; remove those rows for a blind comparison."
+    ]
+
+
+def _part_namesakes(tables: Sequence[Rows], parts: list[Any], systems: dict[str, int]) -> list[str]:
+    """AlpacaEval judges an answer once, so files that repeat a meeting hold different systems."""
+    meetings = {
+        k: set(zip(*(column.tolist() for column in parts[k][:3]), strict=True))
+        for k, rows in enumerate(tables)
+        if _layout(rows)[0] == _ALPACA
+    }
+    times = Counter(meeting for each in meetings.values() for meeting in each)
+    shared = {second for (_, second, _), count in times.items() if count > 1}
+    stems, names = Counter(Path(rows.path).stem for rows in tables), list(systems)
+    for k in meetings:
+        path, seconds = tables[k].path, parts[k][1]
+        file = Path(path).stem if stems[Path(path).stem] == 1 else path
+        for system in shared.intersection(seconds.tolist()):
+            name = f"{names[system]} ({file})"
+            seconds[seconds == system] = systems.setdefault(name, len(systems))
+    return [f"Several files call their system {names[k]!r}; each counts apart." for k in shared]
 
 
 def _layout(rows: Rows) -> tuple[tuple[str, ...], list[str]]:

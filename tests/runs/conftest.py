@@ -2,6 +2,9 @@ import pytest
 
 from significance import load_run
 
+# These scripts need their harnesses, which the package does not.
+collect_ignore = ["logs"]
+
 
 @pytest.fixture
 def read(tmp_path):

@@ -4,8 +4,13 @@ import datetime
 import gzip
 import hashlib
 import json
+import re
 import sys
+import tracemalloc
+import zipfile
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from significance import load_run
@@ -156,3 +161,109 @@ def test_scores_keyed_by_system_and_then_by_id(tmp_path):
     assert by_id(load_run(write(tmp_path / "a.json", {"v1": old, "v2": new}), system="v2")) == new
     by_item = {id: {"v1": old[id], "v2": new[id]} for id in old}
     assert by_id(load_run(write(tmp_path / "b.json", by_item), system="v2")) == new
+
+
+def workbook(path, *rows):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+    return book
+
+
+def test_cells_that_pandas_merged_belong_to_each_row(tmp_path):
+    frame = pd.DataFrame({"topic": list("aabb"), "item": [1, 1, 2, 3], "trial": [1, 2, 1, 1]})
+    frame = frame.assign(score=[1, 0, 1, 0]).set_index(["topic", "item", "trial"])
+    frame.to_excel(tmp_path / "run.xlsx")
+    run = load_run(tmp_path / "run.xlsx")
+    assert (by_id(run), run.labels("topic")) == ({"1": 0.5, "2": 1, "3": 0}, list("abb"))
+
+
+def test_a_visible_sheet_is_read_and_an_empty_cell_is_not(tmp_path):
+    book = workbook(file := tmp_path / "run.xlsx", ["item", "score"], *[[n, 0] for n in range(9)])
+    book.active.sheet_state = "hidden"
+    shown = book.create_sheet("Shown")
+    for row in ["question", "accuracy"], ["a", 1]:
+        shown.append(row)
+    shown["XFD200000"].number_format = "0%"
+    book.active = shown
+    book.save(file)
+    assert by_id(load_run(file)) == {"a": 1}
+
+
+def test_formulas_count_only_once_calculated(tmp_path):
+    def with_values(value, fresh):
+        with zipfile.ZipFile(file) as old, zipfile.ZipFile(tmp_path / "new.xlsx", "w") as new:
+            for name in old.namelist():
+                text = re.sub(rb"<v ?/>|<v></v>", b"<v>%d</v>" % value, old.read(name))
+                new.writestr(name, text if fresh else text.replace(b'fullCalcOnLoad="1"', b""))
+        return tmp_path / "new.xlsx"
+
+    file = tmp_path / "run.xlsx"
+    workbook(file, ["item", "accuracy", "tokens"], ["a", "=1*1", 7], ["b", "=2-1", 9])
+    assert load_run(file, score="tokens").mean == 8
+    # The second is as XlsxWriter leaves them.
+    for uncalculated in file, with_values(0, fresh=True):
+        with pytest.raises(ValueError, match=r"line 2: .*formula.*save it"):
+            load_run(uncalculated)
+    assert load_run(with_values(1, fresh=True)).mean == 1
+    assert load_run(with_values(0, fresh=False)).mean == 0
+
+
+@pytest.mark.parametrize("name", ["item", None])
+def test_ids_that_pandas_keeps_in_parquets_metadata(tmp_path, name):
+    frame = pd.DataFrame({"score": range(1500)}, pd.RangeIndex(10, 3010, 2, name=name))
+    frame.to_parquet(tmp_path / "run")
+    assert by_id(load_run(tmp_path / "run")) == {str(10 + 2 * n): n for n in range(1500)}
+
+
+def test_nanoseconds_need_no_pandas(tmp_path):
+    arrow, module = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    kinds = {"at": arrow.timestamp("ns"), "took": arrow.duration("ns"), "time": arrow.time64("ns")}
+    times = {name: arrow.array([1_000_001], kind) for name, kind in kinds.items()}
+    module.write_table(arrow.table({"item": ["a"], "score": [1], **times}), tmp_path / "run")
+    assert load_run(tmp_path / "run").labels("at") == ["1970-01-01 00:00:00.001000"]
+
+
+@pytest.mark.parametrize("form", ["gzip", "text", "nested text", "numbers"])
+def test_what_unpacks_too_far_is_refused_without_being_held(tmp_path, monkeypatch, form):
+    file, text = tmp_path / "run", "x" * 2**15
+    if form == "gzip":
+        file.write_bytes(gzip.compress(text.encode() * 1000))
+    else:
+        column = {"text": [text] * 1000, "nested text": [[{"a": text}]] * 1000}
+        pd.DataFrame({"score": column.get(form, np.zeros(3 * 10**6, bool))}).to_parquet(file)
+    monkeypatch.setattr(_source, "MAX_FILE_BYTES", 2**24)
+    tracemalloc.start()
+    with pytest.raises(ValueError, match="unpacks to more than the limit"):
+        load_run(file)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2**23
+
+
+@pytest.mark.parametrize("index", [[0, 1, 5], ["a", "b", "c"]])
+def test_a_frames_default_json_is_not_transposed(read, index):
+    frame = pd.DataFrame({"score": [1, 0, 1], "tags": [["x"], [], []], "cost": 2}, index)
+    assert by_id(read(frame.to_json(), "run.json")) == {str(i): s for i, s in frame.score.items()}
+
+
+def test_numbered_keys_are_rows_only_if_they_are_many(read):
+    frame = pd.DataFrame({"old": [1, 0, 1], "new": [1, 1, 1]})
+    assert read(frame.to_json(), "run.json", system="new").ids == ("0", "1", "2")
+    steps = frame.set_axis([100, 200], axis=1).set_axis(list("abc"))
+    assert read(steps.to_json(orient="index"), "run.json", system="200").ids == ("a", "b", "c")
+
+
+@pytest.mark.parametrize(
+    ("document", "message"),
+    [
+        ({"testRunLink": "https://example.com/run"}, "only a link"),
+        ([dict.fromkeys(["model_1", "model_2", "g1_winner", "g2_winner"], "x")], "MT-Bench"),
+        ({"accuracy": 50, "details": {"type": "GEN", "0": {"correct": True}}}, "OpenCompass"),
+        ({"details": [{"example_abbr": "test_0", "correct": [True]}]}, "OpenCompass"),
+    ],
+)
+def test_a_file_that_is_not_read_is_told_what_it_is(read, document, message):
+    with pytest.raises(ValueError, match=message):
+        read(json.dumps(document), "run.json")

@@ -317,7 +317,7 @@ def test_a_plan_that_numbers_named_samples_adds_no_items(tmp_path):
     file = write(tmp_path / "a.json", inspect_log({"a": ["C"], "b": ["I"]}, planned=[1, 2]))
     assert (load_run(file).ids, load_run(file)._data.warnings()) == (("a", "b"), [])
     write(file, inspect_log({"a": ["C"]}, planned=[1, 2]))
-    assert "only 1 of the 2" in load_run(file)._data.warnings()[0]
+    assert "no result for 1 of the 2" in load_run(file)._data.warnings()[0]
 
 
 def call(tokens, **more):
@@ -437,7 +437,7 @@ def test_terminal_bench(tmp_path):
     for path in (write(tmp_path / "results.json", report), tmp_path):
         run = load_run(path)
         assert (run.scores.tolist(), run.errors.tolist()) == ([0.5, 1], [0, 1])
-        assert "Terminal-Bench reported 0.5" in run._data.warnings()[0]
+        assert "Terminal-Bench reported 0.5" in run._data.warnings()[1]
 
 
 def test_a_harbor_job(tmp_path):

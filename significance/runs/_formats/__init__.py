@@ -19,6 +19,7 @@ from . import (
     swe_bench,
     tau2,
     terminal_bench,
+    unread,
 )
 
 # Each has `recognise` and `read`. The first to recognise a file or folder reads it: binary
@@ -65,6 +66,7 @@ def read_rows(
 def _reader(source: Source) -> ModuleType:
     reader = next(reader for reader in _READERS if reader.recognise(source))
     if reader is json_table:
+        unread.refuse(source)
         # As a plain table, a harness's log would lose what its own reader knows.
         for file in source.each(json_table.files_in(source)):
             if file.layout != "other" and _reader(file) is not reader:

@@ -6,6 +6,7 @@ from typing import Any
 from .._rows import Rows
 from .._source import Source
 from .reported import check_reported
+from .trials import Trial, add_trials
 
 _PASSES = ("pass", "success")
 
@@ -18,25 +19,28 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source) -> Rows:
-    records = [
-        {
-            "task_id": task,
-            "attempt": attempt,
-            # Any other status, such as a timeout, is a failure.
-            "base_status": base and base in _PASSES,
-            # The file's own plus_status covers the extra tests alone; the score needs both sets.
-            "plus_status": plus and plus in _PASSES and base in _PASSES,
-        }
-        # Tasks are stored as they finish; a sequential test needs an order blind to the outcome.
-        for task, samples in sorted(source.fields["eval"].items(), key=lambda p: (len(p[0]), p[0]))
-        for attempt, (base, plus) in enumerate(_statuses(samples), 1)
+    # The hash names the set of extra tests, which the base tests do not depend on.
+    scope = None if source.score == "base_status" else source.fields.get("hash")
+    trials = [
+        Trial(task, _passes(*statuses), scope=scope, turn=(len(task), task))
+        for task, samples in source.fields["eval"].items()
+        for statuses in _statuses(samples)
     ]
     rows = Rows(source.path, "EvalPlus", unit="sample", id="task_id")
     rows.metrics = ["base_status", "plus_status"]
-    rows.add_records(enumerate(records, 1))
+    records = add_trials(rows, trials)
     for tests, figures in (source.fields.get("pass_at_k") or {}).items():
         check_reported(rows, f"{tests}_status", figures.get("pass@1"), records)
     return rows
+
+
+def _passes(base: str | None, plus: str | None) -> dict[str, Any]:
+    """Any other status, such as a timeout, is a failure."""
+    return {
+        "base_status": base and base in _PASSES,
+        # The file's own plus_status covers the extra tests alone; the score needs both sets.
+        "plus_status": plus and plus in _PASSES and base in _PASSES,
+    }
 
 
 def _statuses(samples: Any) -> list[tuple[str | None, str | None]]:

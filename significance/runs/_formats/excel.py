@@ -2,16 +2,22 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 import zlib
+from collections import defaultdict
 from typing import Any
 
 from ..._words import listing
-from .. import _names
+from .. import _cells, _names
 from .._rows import Rows
 from .._source import Source, check_unpacked, library
 from . import delimited
+
+# openpyxl's reader of large files tells of neither merged cells nor formulas without values.
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_FORMULA = re.compile(rb'<c r="([A-Z]+\d+)"([^>/]*)><f\b(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v>([^<]*))?')
 
 
 def recognise(source: Source) -> bool:
@@ -20,7 +26,7 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source) -> Rows:
-    path, sheets = source.path, _sheets(source)
+    path, (sheets, hidden) = source.path, _sheets(source)
     tables, errors = {}, []
     for title, text in sheets.items():
         sheet = Source(f"{path} (sheet {title!r})", source.id)
@@ -32,11 +38,13 @@ def read(source: Source) -> Rows:
     if not tables:
         raise errors[0] if errors else ValueError(f"{path} is empty")
 
-    def likeness(title: str) -> tuple[bool, bool, int]:
+    def likeness(title: str) -> tuple[int, ...]:
         rows = tables[title]
-        named = _names.among(rows.columns, _names.ID | _names.WEAK_ID)
-        scored = _names.among(rows.columns, _names.SCORE)
-        return bool(named), bool(rows.find(source.score) if source.score else scored), len(rows)
+        named = bool(_names.among(rows.columns, _names.ID | _names.WEAK_ID))
+        scored = (
+            rows.find(source.score) if source.score else _names.among(rows.columns, _names.SCORE)
+        )
+        return named or bool(scored), title not in hidden, named, bool(scored), len(rows)
 
     chosen = max(tables, key=likeness)
     rows = tables[chosen]
@@ -49,31 +57,57 @@ def read(source: Source) -> Rows:
     return rows
 
 
-def _sheets(source: Source) -> dict[str, bytes]:
+def _sheets(source: Source) -> tuple[dict[str, bytes], set[str]]:
+    """The sheets that hold anything, and the titles of those that are hidden."""
     openpyxl = library("openpyxl", source.path, "Excel")
     file = io.BytesIO(source.data)
     try:
-        check_unpacked(source.path, sum(each.file_size for each in zipfile.ZipFile(file).filelist))
+        archive = zipfile.ZipFile(file)
+        check_unpacked(source.path, sum(each.file_size for each in archive.filelist))
+        # A program that writes formulas leaves it to the spreadsheet to calculate them.
+        fresh = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         # openpyxl warns of styles and extensions that it skips, none of which holds a score.
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            texts = {sheet.title: _as_csv(source.path, sheet) for sheet in book.worksheets}
+            texts = {sheet.title: _as_csv(source.path, sheet, fresh) for sheet in book.worksheets}
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, SyntaxError) as error:
         raise ValueError(
             f"{source.path} cannot be read as an Excel workbook ({error}). Save it again"
         ) from None
-    return {title: text for title, text in texts.items() if text.strip(b',"\r\n')}
+    hidden = {sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"}
+    return {title: text for title, text in texts.items() if text}, hidden
 
 
-def _as_csv(path: str, sheet: Any) -> bytes:
+def _as_csv(path: str, sheet: Any, fresh: bool) -> bytes:
+    from openpyxl.utils import coordinate_to_tuple, range_boundaries
+
+    with sheet._get_source() as member:
+        xml = member.read()
     # Some programs write a sheet's size wrongly, and rows beyond it would be lost.
     sheet.reset_dimensions()
-    lines, size, width = [], 0, 0
-    for cells in sheet.values:
-        lines.append(cells)
-        width = max(width, len(cells))
-        size += sum(len(cell) for cell in cells if isinstance(cell, str))
-        check_unpacked(path, size + len(lines) * width)
-    text = io.StringIO()
-    csv.writer(text).writerows([*cells, *[None] * (width - len(cells))] for cells in lines)
+    # Only the filled cells, by row and column: an empty one may lie far away for its format.
+    lines: dict[int, dict[int, Any]] = defaultdict(dict)
+    for row, cells in enumerate(sheet.values, 1):
+        if filled := {column: cell for column, cell in enumerate(cells, 1) if cell is not None}:
+            lines[row] = filled
+    for row, column in map(coordinate_to_tuple, _uncalculated(xml, fresh)):
+        lines[row][column] = _cells.UNCALCULATED
+    height, width = max(lines, default=0), max(map(max, lines.values()), default=0)
+    # A cell that is merged downwards, as in an index that pandas wrote, belongs to each row.
+    for column, top, _, bottom in map(range_boundaries, map(bytes.decode, _MERGED.findall(xml))):
+        for row in range(top + 1, min(bottom, height) + 1):
+            if row in lines:
+                lines[row][column] = lines[top].get(column)
+    texts = (cell for cells in lines.values() for cell in cells.values() if isinstance(cell, str))
+    check_unpacked(path, height * width + sum(map(len, texts)))
+    text, columns = io.StringIO(), range(1, width + 1)
+    csv.writer(text).writerows(map(lines[row].get, columns) for row in range(1, height + 1))
     return text.getvalue().encode()
+
+
+def _uncalculated(xml: bytes, fresh: bool) -> list[str]:
+    """openpyxl stores no value for a formula that it writes, and XlsxWriter stores 0."""
+    formulas = _FORMULA.findall(xml)
+    if fresh and all(value == b"0" for _, _, value in formulas):
+        return [cell.decode() for cell, _, _ in formulas]
+    return [cell.decode() for cell, kind, value in formulas if not value and b'"str"' not in kind]

@@ -1,10 +1,9 @@
-"""HELM's ``per_instance_stats.json``."""
-
-from typing import Any
+"""HELM's ``per_instance_stats.json``, with the scenario and the requests that lie beside it."""
 
 from ..._words import listing, option
 from .._rows import Rows
 from .._source import Source
+from .trials import Trial, add_trials
 
 _FILE = "per_instance_stats.json"
 _BOOKKEEPING = ("num_", "finish_reason_", "training_", "inference_", "batch_size", "prompt_trunc")
@@ -17,31 +16,47 @@ def recognise(source: Source) -> bool:
 
 def read(source: Source) -> Rows:
     rows = Rows(source.path, "HELM", unit="record", id="instance_id")
+    scenario = _scenario(source)
     # Each family of metrics writes its own entry for the same instance.
-    records: dict[tuple[str, int], tuple[int, dict[str, Any]]] = {}
-    names: dict[str, None] = {}
+    trials: dict[tuple[str, int], Trial] = {}
     perturbed = False
-    for place, entry in source.main(_FILE).records():
-        id, trial = entry["instance_id"], entry["train_trial_index"]
+    for _, entry in source.main(_FILE).records():
+        id, attempt = key = entry["instance_id"], entry["train_trial_index"]
         for stat in entry["stats"]:
             name = stat["name"]
             if entry.get("perturbation") or name.get("perturbation"):
                 perturbed = True
             elif "mean" in stat:
-                _, record = records.setdefault((id, trial), (place, {"instance_id": id}))
+                trial = trials.setdefault(key, Trial(id, scope=scenario, attempt=attempt))
+                trial.measures[name["name"]] = stat["mean"]
                 # --filter chooses rows by a column of that name.
-                record |= {"trial": trial, "split": name.get("split"), "filter": name.get("split")}
-                record |= {"sub_split": name.get("sub_split"), name["name"]: stat["mean"]}
-                names[name["name"]] = None
+                trial.details = dict.fromkeys(["split", "filter"], name.get("split"))
+                trial.details["sub_split"] = name.get("sub_split")
+    # HELM scores a request that failed as an empty answer, and says so only here.
+    for state in source.beside("scenario_state.json").get("request_states") or []:
+        instance, result = state["instance"], state.get("result") or {}
+        key = instance["id"], state["train_trial_index"]
+        if key in trials and not instance.get("perturbation"):
+            trials[key].content = instance.get("input")
+            if result.get("success") is False:
+                trials[key].error = result.get("error") or "success: false"
+    names = dict.fromkeys(name for trial in trials.values() for name in trial.measures)
     rows.metrics = [name for name in names if not name.startswith(_BOOKKEEPING)]
     rows.aliases["train_trial_index"] = "trial"
-    rows.add_records(records.values())
+    add_trials(rows, list(trials.values()), repeat="trial")
     if perturbed:
         rows.warnings.append(f"The perturbed copies of the instances in {rows.path} are left out.")
-    splits = sorted({str(record["split"]) for _, record in records.values()})
+    splits = sorted({str(trial.details["split"]) for trial in trials.values()})
     if len(splits) > 1 and source.filter is None:
         rows.warnings.append(
             f"HELM reports the splits of {rows.path} ({listing(splits)}) apart, and here they are "
             f"pooled. Choose one with {option('filter', splits[0])}."
         )
     return rows
+
+
+def _scenario(source: Source) -> str | None:
+    if not (spec := source.beside("run_spec.json").get("scenario_spec")):
+        return None
+    settings = [f"{name}={value}" for name, value in sorted((spec.get("args") or {}).items())]
+    return " ".join([spec["class_name"].rpartition(".")[2], *settings])

@@ -7,9 +7,8 @@ import re
 import string
 import sys
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +17,10 @@ from .._names import key
 from .._rows import Rows, progress
 from .._source import Record, Source, cannot_unpack, levels, parse_json
 from .reported import check_reported
+from .trials import Item, Trial, add_trials
 
 MAX_MEMBER_BYTES = 512 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
-MAX_SAMPLES = 10_000_000
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _TIMES, _USAGE = ("total_time", "working_time"), ("total_tokens", "total_cost")
 _SPREADS = re.compile(r"std|var$|^ci(_|$)|lower|upper")
@@ -31,7 +30,7 @@ _SPREADS = re.compile(r"std|var$|^ci(_|$)|lower|upper")
 class _Log:
     path: str
     header: Record
-    records: list[Record] = field(default_factory=list)
+    trials: list[Trial] = field(default_factory=list)
     metrics: dict[str, None] = field(default_factory=dict)
     # What to say of some columns, by the columns.
     notes: dict[tuple[str, ...], str] = field(default_factory=dict)
@@ -75,27 +74,22 @@ def read(source: Source) -> Rows:
             continue
         if (first := logs.setdefault((log.task, log.spec.get("model") or ""), log)) is not log:
             raise source.two_runs(log.task, first.path, log.path)
-    tasks = {task for task, _ in logs}
-    rows = Rows(source.path, "Inspect", unit="sample", id="id")
+    rows = Rows(source.path, "Inspect", unit="sample", scopes={task for task, _ in logs})
+    rows.id = "doc_hash" if source.id == "doc_hash" else "id"
     rows.metrics = list({name: None for log in logs.values() for name in log.metrics})
-    rows.task = next(iter(tasks)) if len(tasks) == 1 else None
-    for (task, model), log in sorted(logs.items()):
-        system = model or None
+    for (_, model), log in sorted(logs.items()):
+        system, start = model or None, len(rows)
         _take_header(log, rows, system)
-        _check_figures(log, rows, system)
-        numbered = _by_content(log, rows) if source.id == "doc_hash" else _as_planned(log, rows)
+        rows.files[start] = log.path
+        trials, planned = _by_content(log, rows) if rows.id == "doc_hash" else _by_id(log)
+        epochs = range(1, _plan(log)[1] + 1)
+        scope = "task" if source.layout == "folder" else None
+        records = add_trials(rows, trials, planned, epochs, repeat="epoch", scope=scope)
+        _check_figures(log, records, rows, system)
         for name in log.metrics:
-            rows.applies.setdefault(name, []).extend(range(len(rows), len(rows) + len(numbered)))
+            rows.applies.setdefault(name, []).extend(range(start, len(rows)))
         if without := [name for name in rows.metrics if name not in log.metrics]:
             rows.note(without, f"{log.path} has other scorers, and is left out.", system)
-        for _, record in numbered:
-            record["system"] = system
-            if source.layout == "folder":
-                record["task"] = task
-            if len(tasks) > 1:
-                record["id"] = f"{task}/{record['id']}"
-        rows.files[len(rows)] = log.path
-        rows.add_records(numbered)
     if rows.shuffled and source.id == "id":
         rows.warnings.append(
             f"The dataset in {rows.path} was shuffled and then numbered, so an id may not name the "
@@ -140,20 +134,21 @@ def _read_archive(path: str, data: bytes) -> _Log:
 
 
 def _read_log(path: str, header: Record, samples: Iterable[Record]) -> _Log:
-    log, errors = _Log(path, header), []
+    log = _Log(path, header)
+    system, task = log.spec.get("model") or None, log.task
     for sample in samples:
-        scores = dict(_scores(sample))
+        scores, error = dict(_scores(sample)), sample.get("error")
         log.metrics.update(dict.fromkeys(scores))
-        log.records.append(_describe(sample) | _expenses(sample, log) | scores)
-        if error := sample.get("error"):
-            errors.append(error.get("message") if isinstance(error, dict) else error)
-        progress.info("Reading %s: %s samples", path, len(log.records))
-    if not log.records:
+        trial = Trial(str(sample["id"]), _expenses(sample, log) | scores, _describe(sample))
+        trial.system, trial.scope, trial.attempt = system, task, sample.get("epoch", 1)
+        trial.error = (error.get("message") or error) if isinstance(error, dict) else error
+        log.trials.append(trial)
+        progress.info("Reading %s: %s samples", path, len(log.trials))
+    if not log.trials:
         raise ValueError(f"{path} holds no samples; run the eval again with samples logged")
-    if not log.metrics and len(errors) == len(log.records):
-        raise ValueError(
-            f"{path} holds no scores: every sample ended in an error, such as {quoted(errors[0])}"
-        )
+    if not log.metrics and all(trial.error for trial in log.trials):
+        first = quoted(log.trials[0].error)
+        raise ValueError(f"{path} holds no scores: every sample ended in an error, such as {first}")
     if not log.metrics:
         raise ValueError(f"{path} holds no scores; score it first with 'inspect score'")
     return log
@@ -162,51 +157,25 @@ def _read_log(path: str, header: Record, samples: Iterable[Record]) -> _Log:
 def _plan(log: _Log) -> tuple[list[Any], int]:
     """The ids that the run set out to cover, and how many times."""
     planned = (log.spec.get("dataset") or {}).get("sample_ids") or []
-    epochs = (log.spec.get("config") or {}).get("epochs") or 1
-    if len(planned) * epochs > MAX_SAMPLES:
-        raise ValueError(f"{log.path} plans more than the limit of {MAX_SAMPLES:,} samples")
-    return planned, epochs
+    return planned, (log.spec.get("config") or {}).get("epochs") or 1
 
 
-def _as_planned(log: _Log, rows: Rows) -> list[tuple[int, Record]]:
-    """The records in the dataset's order, with a blank one for each sample never reached."""
-    planned, epochs = _plan(log)
-    order = {str(id): place for place, id in enumerate(planned)}
-    logged = {(str(record["id"]), record["epoch"]) for record in log.records}
-    unreached = []
-    # R's vitals numbers its plan from 1 whatever the samples are called.
-    if all(id in order for id, _ in logged):
-        every = ((id, epoch) for id in planned for epoch in range(1, epochs + 1))
-        unreached = [{"id": id, "epoch": n} for id, n in every if (str(id), n) not in logged]
-    else:
-        _count_unreached(log, rows)
-    # Samples are logged as they finish; a sequential test needs an order blind to the outcome.
-    numbered = enumerate(log.records + unreached, 1)
-    return sorted(numbered, key=lambda pair: order.get(str(pair[1]["id"]), 0))
+def _by_id(log: _Log) -> tuple[list[Trial], list[Item]]:
+    task = log.task
+    return log.trials, [(task, str(id)) for id in _plan(log)[0]]
 
 
-def _by_content(log: _Log, rows: Rows) -> list[tuple[int, Record]]:
-    """The records for pairing by hash, where samples that ask the same thing are one item."""
-    _count_unreached(log, rows)
-    seen: Counter[str] = Counter()
-    for record in log.records:
-        seen[record["doc_hash"]] += 1
-        record["epoch"] = seen[record["doc_hash"]]
-    if copies := len({record["id"] for record in log.records}) - len(seen):
+def _by_content(log: _Log, rows: Rows) -> tuple[list[Trial], list[Item]]:
+    """For pairing by hash, where samples that ask the same thing are one item."""
+    hashes = [trial.details["doc_hash"] for trial in log.trials]
+    if copies := len({trial.id for trial in log.trials}) - len(set(hashes)):
         rows.warnings.append(
             f"In {log.path}, {counted(copies, 'sample')} with the same text and answer as another "
             "count as rollouts of it."
         )
-    return sorted(enumerate(log.records, 1), key=lambda pair: pair[1]["doc_hash"])
-
-
-def _count_unreached(log: _Log, rows: Rows) -> None:
-    planned, epochs = _plan(log)
-    if len(log.records) < len(planned) * epochs:
-        rows.warnings.append(
-            f"{log.path} holds only {len(log.records):,} of the {len(planned) * epochs:,} samples "
-            "that were planned."
-        )
+    pairs = zip(log.trials, hashes, strict=True)
+    trials = [replace(trial, id=hash, turn=hash, attempt=None) for trial, hash in pairs]
+    return trials, _by_id(log)[1][copies:]
 
 
 def _take_header(log: _Log, rows: Rows, system: str | None) -> None:
@@ -226,7 +195,7 @@ def _take_header(log: _Log, rows: Rows, system: str | None) -> None:
         )
 
 
-def _check_figures(log: _Log, rows: Rows, system: str | None) -> None:
+def _check_figures(log: _Log, records: list[Record], rows: Rows, system: str | None) -> None:
     results = log.header.get("results") or {}
     headline = (results.get("headline") or {}).get("metric")
     for score in results.get("scores") or []:
@@ -244,7 +213,7 @@ def _check_figures(log: _Log, rows: Rows, system: str | None) -> None:
             if groups[name]:
                 why = f"It groups them; {option('average_over', groups[name])} weighs groups alike."
             figure = metrics[name].get("value")
-            check_reported(rows, column, figure, log.records, system=system, of=log.path, why=why)
+            check_reported(rows, column, figure, records, system=system, of=log.path, why=why)
 
 
 def _take_cluster(logs: Iterable[_Log], rows: Rows) -> None:
@@ -298,7 +267,6 @@ def _describe(sample: Record) -> Record:
         )
     return {
         "id": sample["id"],
-        "epoch": sample.get("epoch", 1),
         "doc_hash": hashlib.sha256(json.dumps([asked, target]).encode()).hexdigest(),
         "metadata": sample.get("metadata") or {},
     }

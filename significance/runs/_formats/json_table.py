@@ -129,11 +129,12 @@ def _records(source: Source, document: Record, rows: Rows) -> Iterable[Any]:
     if named:
         return [document]
     if all_objects:
-        # A few objects that each hold many plain values are columns, keyed by id.
-        if all(len(each) >= 10 * len(values) and _is_column(source, each) for each in values):
+        if _are_columns(source, document):
             document = _by_row(document)
         return [
-            record if _names.among(record, _names.ID) else {"item": item, **record}
+            record
+            if _names.among(record, _names.ID | _names.RAGAS_ID)
+            else {"item": item, **record}
             for item, record in document.items()
         ]
     if not _names.among(document, _names.SCORE | {"accuracy", "acc", "mean", "total", "n"}):
@@ -152,9 +153,18 @@ def _by_row(columns: dict[str, Record]) -> dict[str, Record]:
     return {row: {name: column.get(row) for name, column in columns.items()} for row in index}
 
 
-def _is_column(source: Source, cells: Record) -> bool:
-    plain = not any(isinstance(cell, dict | list) for cell in cells.values())
-    return plain and not (_has_id(source, cells) or _has_score(source, cells))
+def _are_columns(source: Source, objects: dict[str, Record]) -> bool:
+    """Whether objects within an object are columns keyed by id, and not items."""
+    if any(_has_id(source, each) or _has_score(source, each) for each in objects.values()):
+        return False
+    if _has_score(source, dict.fromkeys(objects)):
+        return True
+    cells = [cell for each in objects.values() for cell in each.values()]
+    # pandas numbers its rows. Numbered rollouts or checkpoints would be few, and all scores.
+    if all(key.isdigit() for each in objects.values() for key in each):
+        return len(cells) > len(objects) ** 2 or any(isinstance(c, str | list) for c in cells)
+    plain = not any(isinstance(cell, dict | list) for cell in cells)
+    return plain and all(len(each) >= 10 * len(objects) for each in objects.values())
 
 
 def _keyed_by_id(source: Source, tables: dict[str, list[Record]]) -> bool:
@@ -212,7 +222,8 @@ def _is_table(value: Any) -> bool:
 
 def _id_of(source: Source, record: Record) -> list[Any]:
     asked = frozenset(map(_names.key, (source.id or "").split(",")))
-    found = [_names.among(record, names) for names in (asked, _names.ID, _names.WEAK_ID)]
+    usual = asked, _names.ID, _names.WEAK_ID, _names.RAGAS_ID
+    found = [_names.among(record, names) for names in usual]
     return [record[name] for name in next(filter(None, found), [])]
 
 

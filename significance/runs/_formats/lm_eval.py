@@ -42,13 +42,13 @@ def read(source: Source) -> Rows:
     # The harness spells a metric with its filter, as in "exact_match,strict-match".
     score, _, spelled = (source.score or "").partition(",")
     filter = source.filter or spelled or None
-    rows = Rows(path, LM_EVAL, id="doc_id", task=next(iter(tasks)) if len(tasks) == 1 else None)
+    rows = Rows(path, LM_EVAL, id="doc_id", scopes=set(tasks))
     having: dict[str, list[str]] = {}
     used: dict[str, str] = {}
     offered: set[str] = set()
     scores: dict[str, list[Record]] = {}
     for task, file in zip(tasks, source.each(list(tasks.values())), strict=True):
-        by_filter, metrics = _samples(file, task, "" if len(tasks) == 1 else f"{task}/")
+        by_filter, metrics = _samples(file, task, rows)
         offered.update(by_filter)
         chosen = next(iter(by_filter))
         _, first = by_filter[chosen][0]
@@ -112,7 +112,7 @@ def _tasks(source: Source) -> dict[str, Source]:
     return tasks
 
 
-def _samples(file: Source, task: str, prefix: str) -> tuple[dict[str, Numbered], list[str]]:
+def _samples(file: Source, task: str, rows: Rows) -> tuple[dict[str, Numbered], list[str]]:
     """A task's records under each filter, and its metrics."""
     by_filter: dict[str, Numbered] = {}
     metrics: dict[str, None] = {}
@@ -123,7 +123,7 @@ def _samples(file: Source, task: str, prefix: str) -> tuple[dict[str, Numbered],
         doc = label(sample["doc_id"])
         values = {name: value for name, value in sample.items() if name not in _NOT_METRICS}
         metrics.update(dict.fromkeys(sample.get("metrics") or values))
-        record = {"doc_id": prefix + doc, "task": task, "doc_hash": _hash(sample)}
+        record = {"doc_id": rows.scoped(task, doc), "task": task, "doc_hash": _hash(sample)}
         record |= {"doc": sample.get("doc"), **values}
         # Older files repeat each document once per filter without naming the filter.
         seen[doc] += 1

@@ -15,24 +15,21 @@ def recognise(source: Source) -> bool:
 def read(source: Source) -> Rows:
     path = source.path
     arrow, parquet = (library(name, path, "Parquet") for name in ("pyarrow", "pyarrow.parquet"))
-    rows, size = Rows(path, "table", unit="row"), 0
+    rows = Rows(path, "table", unit="row")
     try:
         file = parquet.ParquetFile(arrow.BufferReader(source.data))
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        check_unpacked(path, sum(group.total_byte_size for group in groups))
-        check_unpacked(path, file.metadata.num_rows * file.metadata.num_columns)
-        check_width(path, file.metadata.num_columns)
-        # A repeated value is stored once, so the true size shows only as the rows come out.
+        _check_size(path, file.metadata, parquet, arrow.BufferReader(source.data))
+        index = _spaced_index(file)
         for batch in file.iter_batches(1000):
-            size += batch.nbytes
-            check_unpacked(path, size)
             table = arrow.Table.from_batches([batch]).flatten().flatten().flatten()
             names = [name.replace("__index_level_0__", "Unnamed: 0") for name in table.column_names]
             if len(set(names)) < len(names):
                 raise ValueError(f"{path}: two columns have the same name; rename one")
+            start, end = len(rows), len(rows) + len(table)
+            columns = {name: list(ids[start:end]) for name, ids in index.items()}
+            cells = (_cells(arrow, column) for column in table.columns)
             rows.add_columns(
-                range(len(rows) + 1, len(rows) + len(table) + 1),
-                dict(zip(names, map(_cells, table.columns), strict=True)),
+                range(start + 1, end + 1), columns | dict(zip(names, cells, strict=True))
             )
     except (arrow.ArrowException, OSError) as error:
         raise ValueError(
@@ -41,7 +38,45 @@ def read(source: Source) -> Rows:
     return rows
 
 
-def _cells(column: Any) -> list[Cell]:
+def _check_size(path: str, metadata: Any, parquet: Any, data: Any) -> None:
+    check_width(path, metadata.num_columns)
+    groups = list(map(metadata.row_group, range(metadata.num_row_groups)))
+    chunks = [group.column(k) for group in groups for k in range(group.num_columns)]
+    size = sum(max(chunk.total_uncompressed_size, 8 * chunk.num_values) for chunk in chunks)
+    check_unpacked(path, size)
+    # A repeated text is stored once, so texts are measured without being spelled out.
+    texts = list({c.path_in_schema for c in chunks if c.physical_type == "BYTE_ARRAY"})
+    file = parquet.ParquetFile(data, read_dictionary=texts)
+    tables = (file.read_row_group(k, texts) for k in range(len(groups)))
+    check_unpacked(path, sum(_size(part) for t in tables for c in t.columns for part in c.chunks))
+
+
+def _size(array: Any) -> int:
+    if hasattr(array, "dictionary"):
+        counts = array.value_counts().to_pylist()
+        return sum(len(each["values"] or "") * each["counts"] for each in counts)
+    if hasattr(array, "values"):
+        return _size(array.values)
+    return sum(map(_size, array.flatten())) if array.type.num_fields else 0
+
+
+def _spaced_index(file: Any) -> dict[str, range]:
+    """pandas stores evenly spaced ids as a range. One that only counts the rows is left out."""
+    size = file.metadata.num_rows
+    for index in (file.schema_arrow.pandas_metadata or {}).get("index_columns", []):
+        if isinstance(index, dict):
+            ids = range(index["start"], index["stop"], index["step"])
+            if len(ids) == size and (index["name"] or ids != range(size)):
+                return {str(index["name"] or "Unnamed: 0"): ids}
+    return {}
+
+
+def _cells(arrow: Any, column: Any) -> list[Cell]:
+    if getattr(column.type, "unit", None) == "ns":
+        # Python's own times stop at microseconds.
+        kind = str(column.type).partition("[")[0]
+        zone = [column.type.tz] if kind == "timestamp" else []
+        column = column.cast(getattr(arrow, kind)("us", *zone), safe=False)
     if column.type == "float32":
         # By way of its shortest spelling, so that 0.1 does not become 0.10000000149.
         column = column.cast("string").cast("float64")

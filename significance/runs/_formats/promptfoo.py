@@ -3,13 +3,15 @@
 import hashlib
 import json
 from collections import Counter
+from itertools import compress
 from typing import Any
 
-from ..._words import counted, option, quoted
+from ..._words import counted, option
 from .._cells import label
 from .._rows import Rows
 from .._source import Record, Source
 from .reported import check_reported
+from .trials import Trial, add_trials
 
 _ERROR_REASON = "2"
 _REDACTED = "[REDACTED]"
@@ -36,27 +38,11 @@ def _results_in(document: Any) -> list[Any]:
 def read(source: Source) -> Rows:
     path = source.path
     results = _results_in(source.fields) or [result for _, result in source.records()]
-    items, systems = _item_names(results), _system_names(results)
-    # Each repeat of a test gets a new testIdx, so only its content shows that it is a repeat.
-    repeats: Counter[tuple[str, str]] = Counter()
-    records = []
-    by_system: dict[str, list[tuple[Record, Record]]] = {}
-    for result, item, system in zip(results, items, systems, strict=True):
-        repeats[system, item] += 1
-        record = {
-            "test": item,
-            "testIdx": result.get("testIdx"),
-            "system": system,
-            "repeat": repeats[system, item],
-            "vars": _variables(result),
-            "metadata": (result.get("testCase") or {}).get("metadata") or {},
-            **_measures(result),
-        }
-        records.append(record)
-        by_system.setdefault(system, []).append((result, record))
+    trials = list(map(_trial, results, _item_names(results), _system_names(results)))
     rows = Rows(path, "promptfoo", unit="result", id="test", metrics=["success"])
-    # Results are stored as they finish; a sequential test needs an order blind to the outcome.
-    rows.add_records(sorted(enumerate(records, 1), key=lambda pair: pair[1]["testIdx"] or 0))
+    records = add_trials(rows, trials, repeat="repeat")
+    # Each repeat of a test gets a new testIdx, so only its content shows that it is a repeat.
+    repeats = Counter((trial.system, trial.id) for trial in trials)
     if max(repeats.values()) > 1 and source.id != "testIdx":
         if not any(result.get("provider") or "promptIdx" in result for result in results):
             raise ValueError(
@@ -64,19 +50,25 @@ def read(source: Source) -> Rows:
                 "different systems. Write it again with a current promptfoo"
             )
         if source.id is None:
-            _check_redacted(path, records, repeats)
+            _check_redacted(path, trials, repeats)
         rows.warnings.append("Identical promptfoo tests count as repeats of one item.")
-    for system, pairs in by_system.items():
-        _explain(source, rows, system, pairs)
+    for system in dict.fromkeys(trial.system for trial in trials):
+        own = [trial.system == system for trial in trials]
+        _explain(source, rows, system, list(compress(results, own)), list(compress(records, own)))
     return rows
+
+
+def _trial(result: Record, item: str, system: str) -> Trial:
+    metadata = (result.get("testCase") or {}).get("metadata") or {}
+    details = {"testIdx": result.get("testIdx"), "vars": _variables(result), "metadata": metadata}
+    error = _errored(result) and (result.get("error") or "failureReason: 2")
+    return Trial(item, _measures(result), details, error, system, turn=result.get("testIdx") or 0)
 
 
 def _measures(result: Record) -> Record:
     response = result.get("response") or {}
     found = {name: result.get(name) for name in ("success", "score", "namedScores", *_EXPENSES)}
     found["total_tokens"] = (response.get("tokenUsage") or {}).get("total")
-    if _errored(result):
-        return dict.fromkeys(found)
     if response.get("cached"):
         # Some providers keep the latency of the first call with the cached response.
         found |= dict.fromkeys(_EXPENSES) | {"latencyMs": response.get("latencyMs")}
@@ -103,16 +95,16 @@ def _grader_failed(check: Record) -> bool:
     return bool((check.get("metadata") or {}).get("graderError"))
 
 
-def _check_redacted(path: str, records: list[Record], repeats: Counter[tuple[str, str]]) -> None:
+def _check_redacted(path: str, trials: list[Trial], repeats: Counter[Any]) -> None:
     """Refuse to take tests for repeats where only what promptfoo hid could tell them apart."""
     hidden, legible = set(), set()
-    for record in records:
-        count = repeats[record["system"], record["test"]]
-        if _REDACTED in str(record["vars"]):
+    for trial in trials:
+        count, variables = repeats[trial.system, trial.id], trial.details["vars"]
+        if _REDACTED in str(variables):
             hidden.add(count)
-        if any(_REDACTED not in str(value) for value in record["vars"].values()):
+        if any(_REDACTED not in str(value) for value in variables.values()):
             legible.add(count)
-    alike = len({record["test"] for record in records}) == 1
+    alike = len({trial.id for trial in trials}) == 1
     if max(hidden, default=0) > (1 if alike else min(legible, default=1)):
         raise ValueError(
             f"{path}: promptfoo saved variables as {_REDACTED}, so different tests look like "
@@ -121,9 +113,10 @@ def _check_redacted(path: str, records: list[Record], repeats: Counter[tuple[str
         )
 
 
-def _explain(source: Source, rows: Rows, system: str, pairs: list[tuple[Record, Record]]) -> None:
+def _explain(
+    source: Source, rows: Rows, system: str | None, results: list[Record], records: list[Record]
+) -> None:
     """Note where one system's columns are not what promptfoo showed."""
-    results, records = zip(*pairs, strict=True)
     where = f"{rows.path} ({system})"
     if cached := sum(bool((result.get("response") or {}).get("cached")) for result in results):
         text = (
@@ -132,12 +125,12 @@ def _explain(source: Source, rows: Rows, system: str, pairs: list[tuple[Record, 
         )
         rows.note(_EXPENSES, text, system)
     why = ""
-    if errors := [result for result, record in pairs if record["success"] is None]:
-        why = f"A provider's or a grader's error gives no score: {quoted(errors[0].get('error'))}."
+    if any(_grader_failed(c) for r in results for c in _checks(r.get("gradingResult") or {})):
+        why = "A grader's error gives no score."
     passed, total = sum(bool(result["success"]) for result in results), len(results)
     summary = source.fields.get("results")
     prompts = summary.get("prompts") or [] if isinstance(summary, dict) else []
-    if (index := results[0].get("promptIdx")) in range(len(prompts)):
+    if (index := results[0].get("promptIdx", -1)) in range(len(prompts)):
         counts = prompts[index].get("metrics") or {}
         if tests := sum(counts.get(f"test{kind}Count", 0) for kind in ("Pass", "Fail", "Error")):
             passed, total = counts.get("testPassCount", 0), tests

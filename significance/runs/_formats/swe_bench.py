@@ -4,6 +4,7 @@ from ..._words import counted, option
 from .._rows import Rows
 from .._source import Source
 from .reported import check_reported
+from .trials import Trial, add_trials
 
 _OUTCOMES = {"resolved_ids": 1, "unresolved_ids": 0, "empty_patch_ids": 0, "error_ids": None}
 
@@ -23,33 +24,28 @@ def read(source: Source) -> Rows:
         )
     # The harness leaves these among the unresolved or the errors too.
     broken = set(report.get("infra_failure_ids", []))
-    outcomes = [(id, score) for key, score in _OUTCOMES.items() for id in report.get(key, [])]
-    records = [
-        {"instance_id": id, "resolved": None if id in broken else score}
-        | {"repo": id.rpartition("-")[0]}
-        for id, score in sorted(outcomes, key=lambda outcome: outcome[0])
+    trials = [
+        Trial(id, {"resolved": score}, {"repo": id.rpartition("-")[0]}, turn=id)
+        for key, score in _OUTCOMES.items()
+        for id in report.get(key, [])
     ]
+    for trial in trials:
+        trial.error = trial.id in broken and "infrastructure failure"
     unsubmitted = len(report.get("incomplete_ids", []))
-    named = len(records) + unsubmitted
+    named = len(trials) + unsubmitted
     if (total := report.get("total_instances", named)) > named:
         raise ValueError(
             f"{path} counts {total} instances but names only {named}. Write the report "
             "again with a current harness, or use a table with a row for every instance"
         )
     rows = Rows(path, "SWE-bench", unit="instance", id="instance_id", metrics=["resolved"])
-    rows.add_records(enumerate(records, 1))
-    if records:
+    if records := add_trials(rows, trials, repeat=None):
         check_reported(rows, "resolved", len(report["resolved_ids"]) / len(records), records)
     if unsubmitted:
         rows.warnings.append(
             f"{path} has no prediction for {unsubmitted:,} of its {total:,} instances, which "
             "SWE-bench's own rate counts as unresolved. Those that neither run submitted are "
             "left out."
-        )
-    if broken:
-        rows.warnings.append(
-            f"SWE-bench blames its infrastructure for {counted(len(broken), 'instance')} in "
-            f"{path}, which therefore have no score. Run them again."
         )
     if errors := set(report.get("error_ids", [])) - broken:
         rows.warnings.append(

@@ -2,8 +2,11 @@
 
 from .._rows import Rows
 from .._source import Source
+from .trials import Trial, add_trials
 
-_KEPT = ("task_id", "trial", "termination_reason", "agent_cost", "user_cost", "duration")
+# The simulated user is part of the test, so its breakdown is not the agent's failure.
+_ERRORS = ("infrastructure_error", "unexpected_error", "user_error")
+_EXPENSES = ("agent_cost", "user_cost", "duration")
 
 
 def recognise(source: Source) -> bool:
@@ -19,20 +22,20 @@ def recognise(source: Source) -> bool:
 
 def read(source: Source) -> Rows:
     results = source.main("results.json").fields
-    records = []
+    info = results.get("info") or {}
+    domain = (info.get("environment_info") or {}).get("domain_name")
+    tasks = {str(task["id"]): task.get("user_scenario") for task in results.get("tasks") or []}
+    trials = []
     # Where each simulation has a file of its own, the index repeats all that is needed.
     for simulation in results.get("simulations") or results["simulation_index"]:
-        reward = (simulation.get("reward_info") or simulation).get("reward")
-        if simulation.get("termination_reason") == "infrastructure_error":
-            reward = None
-        records.append({name: simulation.get(name) for name in _KEPT} | {"reward": reward})
-    tasks = [str(task["id"]) for task in results.get("tasks") or []]
-    reached = {str(record["task_id"]) for record in records}
-    records += [{"task_id": task} for task in tasks if task not in reached]
+        task, ending = str(simulation["task_id"]), simulation.get("termination_reason")
+        measures = {name: simulation.get(name) for name in _EXPENSES}
+        measures["reward"] = (simulation.get("reward_info") or simulation).get("reward")
+        trial = Trial(task, measures, {"termination_reason": ending}, ending in _ERRORS and ending)
+        trial.scope, trial.content, trial.attempt = domain, tasks.get(task), simulation.get("trial")
+        trials.append(trial)
     rows = Rows(source.path, "tau2", unit="simulation", id="task_id", metrics=["reward"])
     rows.aliases["reward_info.reward"] = "reward"
-    # Simulations are stored as they finish; a sequential test needs an order blind to the outcome.
-    order = {task: place for place, task in enumerate(tasks)}
-    numbered = enumerate(records, 1)
-    rows.add_records(sorted(numbered, key=lambda pair: order.get(str(pair[1]["task_id"]), 0)))
+    planned = [(domain, task) for task in tasks]
+    add_trials(rows, trials, planned, range(info.get("num_trials", 1)), repeat="trial")
     return rows

@@ -1,18 +1,25 @@
 """Terminal-Bench's ``results.json``, and the job folders of Harbor, which runs its version 2."""
 
-import re
+import json
 from collections import Counter
+from itertools import compress
 from typing import Any
 
 from .._rows import Rows
-from .._source import Source
+from .._source import Record, Source
 from .reported import check_reported
+from .trials import Item, Trial, add_trials
 
-# The harness counts every trial without a result as failed. So do we, unless the agent broke
-# down or never ran, as when its API was out of reach.
-_BREAKDOWNS = re.compile(
-    r"unknown|installation_failed|(?<!AgentTimeout)(?<!Exceeded)(Error|Exception)$"
-)
+# The agent's own failures. Any other ending, known or not, is an error.
+_OWN = {
+    *("agent_timeout", "context_length_exceeded", "output_length_exceeded"),
+    *("fatal_llm_parse_error", "AgentTimeoutError", "AgentSafetyRefusalError"),
+    *("ContextWindowExceededError", "ContextLengthExceededError", "ContentPolicyViolationError"),
+    *("OutputTokenExceededError", "OutputLengthExceededError"),
+}
+# Neither a failure nor an error: the tests decide.
+_OPEN = {"unset", "none", "NonZeroAgentExitCodeError"}
+_TOKENS = ("total_input_tokens", "total_output_tokens")
 
 
 def recognise(source: Source) -> bool:
@@ -25,34 +32,101 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source) -> Rows:
-    if harbor := source.files("*/result.json"):
-        report, score = {}, "reward"
-        trials = [_harbor_trial(file.fields) for file in source.each(harbor)]
-    else:
-        report, score = source.main("results.json").fields, "is_resolved"
-        trials = report["results"]
-    # Trials are stored as they finish; a sequential test needs an order blind to the outcome.
-    numbered = sorted(enumerate(trials, 1), key=lambda pair: str(pair[1]["task_id"]))
-    attempts: Counter[str] = Counter()
-    for _, trial in numbered:
-        attempts[trial["task_id"]] += 1
-        trial["attempt"] = attempts[trial["task_id"]]
-        trial.pop("parser_results", None)
-        broke = _BREAKDOWNS.search(trial.get("failure_mode") or "")
-        if trial.setdefault(score, None) is None and not broke:
-            trial[score] = 0
-    rows = Rows(source.path, "Terminal-Bench", unit="trial", id="task_id", metrics=[score])
-    rows.add_records(numbered)
-    check_reported(rows, score, report.get("accuracy"), trials)
+    rows = Rows(source.path, "Terminal-Bench", unit="trial", id="task_id")
+    if source.files("*/result.json"):
+        return _read_job(source, rows)
+    report, run = source.main("results.json").fields, source.beside("run_metadata.json")
+    dataset, trials = run.get("dataset_name"), []
+    for result in report["results"]:
+        task, ending = result["task_id"], result.get("failure_mode") or "unset"
+        measures = {name: result[name] for name in _TOKENS if name in result}
+        # The log lists a trial that has no verdict among the unresolved.
+        measures["is_resolved"] = result.get("is_resolved") or False
+        result.pop("parser_results", None)
+        error = None if ending in _OWN | _OPEN else ending
+        asked = result.get("instruction")
+        trials.append(Trial(task, measures, result, error, scope=dataset, content=asked, turn=task))
+    planned = [(dataset, task) for task in sorted(run.get("task_ids") or [])]
+    records = add_trials(rows, trials, planned, range(1, run.get("n_attempts", 1) + 1))
+    rows.metrics = ["is_resolved"]
+    check_reported(rows, "is_resolved", report.get("accuracy"), records)
     return rows
 
 
-def _harbor_trial(trial: dict[str, Any]) -> dict[str, Any]:
-    usage = trial.get("agent_result") or {}
-    return {
-        "task_id": trial["task_name"],
-        "trial_name": trial["trial_name"],
-        "failure_mode": (trial.get("exception_info") or {}).get("exception_type"),
-        **{name: usage.get(name) for name in ("cost_usd", "n_input_tokens", "n_output_tokens")},
-        **((trial.get("verifier_result") or {}).get("rewards") or {}),
-    }
+def _read_job(job: Source, rows: Rows) -> Rows:
+    results = [_without_rollouts(file.fields) for file in job.each(job.files("*/result.json"))]
+    rewards = list(dict.fromkeys(name for result in results for name in _rewards(result)))
+    rows.metrics = ["reward"] if "reward" in rewards or not rewards else rewards
+    agents = list(map(_agent, results))
+    systems = _system_names(set(agents))
+    trials = [_trial(r, rows.metrics, systems[a]) for r, a in zip(results, agents, strict=True)]
+    add_trials(rows, trials, *_plan(job, trials), scope="source")
+    return rows
+
+
+def _without_rollouts(result: Record) -> Record:
+    """Only the usage is kept of what the agent did, which may hold every token."""
+    used = [step.get("agent_result") for step in result.get("step_results") or []]
+    used = [result["agent_result"]] if result.get("agent_result") else list(filter(None, used))
+    usage = {}
+    for name in "cost_usd", "n_input_tokens", "n_output_tokens":
+        amounts = [each.get(name) for each in used]
+        usage[name] = sum(amounts) if amounts and None not in amounts else None
+    steps = [result, *(result.get("step_results") or [])]
+    endings = [s["exception_info"]["exception_type"] for s in steps if s.get("exception_info")]
+    return result | {"agent_result": usage, "step_results": None, "endings": endings}
+
+
+def _rewards(result: Record) -> Record:
+    return (result.get("verifier_result") or {}).get("rewards") or {}
+
+
+def _trial(result: Record, metrics: list[str], system: str | None) -> Trial:
+    endings, rewards = result["endings"], _rewards(result)
+    errors = [ending for ending in endings if ending not in _OWN | _OPEN]
+    # Harbor verifies even after a provider's error. Newer versions say whether that counts.
+    valid = result.get("reward_valid", not errors)
+    if not rewards and _OWN.intersection(endings) and len(metrics) == 1:
+        rewards = {metrics[0]: 0}
+    return Trial(
+        result["task_name"],
+        dict.fromkeys(metrics) | result["agent_result"] | rewards,
+        {"trial_name": result["trial_name"], "failure_mode": next(iter(errors + endings), None)},
+        error=None if valid else [*errors, *endings, "reward_valid: false"][0],
+        system=system,
+        scope=result.get("source"),
+        content=result.get("task_checksum"),
+        turn=result["task_name"],
+    )
+
+
+def _agent(result: Record) -> tuple[str, ...]:
+    """The agent, its model and its settings. Its version is unknown if it was never installed."""
+    info, config = result.get("agent_info") or {}, (result.get("config") or {}).get("agent") or {}
+    model = info.get("model_info") or {}
+    return (
+        info.get("name") or "",
+        model.get("provider") or "",
+        model.get("name") or "",
+        json.dumps(config.get("kwargs") or {}, sort_keys=True),
+    )
+
+
+def _system_names(agents: set[tuple[str, ...]]) -> dict[Any, str | None]:
+    """Each is named by what tells it from the others, so one that is alone has no name."""
+    differs = [len(set(parts)) > 1 for parts in zip(*agents, strict=True)]
+    return {agent: "/".join(filter(None, compress(agent, differs))) or None for agent in agents}
+
+
+def _plan(job: Source, trials: list[Trial]) -> tuple[list[Item], range]:
+    """The tasks that each system was to try, and how many times."""
+    total, config = job.beside("result.json").get("n_total_trials", 0), job.beside("config.json")
+    if total <= len(trials):
+        return [], range(1, 2)
+    made = Counter((trial.system, trial.item) for trial in trials)
+    attempts = max(config.get("n_attempts", 1), *made.values())
+    systems = max(len(config.get("agents") or []), len({system for system, _ in made}))
+    locked = [trial["task"] for trial in job.beside("lock.json").get("trials") or []]
+    tasks: list[Item] = sorted({(t.get("source"), t["name"]) for t in locked}, key=str)
+    numbers: list[Item] = [(None, f"#{n}") for n in range(-(-total // (systems * attempts)))]
+    return tasks or numbers, range(1, attempts + 1)

@@ -1,0 +1,40 @@
+"""What a table of votes says of its systems."""
+
+import pandas as pd
+import pytest
+
+from significance import rank
+
+
+def alpaca(path, questions, wins, name="tuned"):
+    preferences = [2 if k < wins else 1 for k in range(len(questions))]
+    frame = pd.DataFrame({"instruction": questions, "preference": preferences})
+    path.parent.mkdir(exist_ok=True)
+    frame.assign(generator_1="reference", generator_2=name).to_json(path, orient="records")
+    return path
+
+
+@pytest.mark.parametrize("names", [("early.json", "late.json"), ("early/a.json", "late/a.json")])
+def test_files_that_give_one_name_are_two_systems(tmp_path, names):
+    early, late = (alpaca(tmp_path / n, range(20), w) for n, w in zip(names, (4, 16), strict=True))
+    best, middle, worst = (system.name for system in rank([early, late]).systems)
+    assert "late" in best and middle == "reference" and "early" in worst
+
+
+def test_files_on_other_questions_are_parts_of_one_run(tmp_path):
+    parts = [alpaca(tmp_path / f"{k}.json", range(k, k + 10), 7) for k in (0, 10)]
+    assert [system.name for system in rank(parts).systems] == ["tuned", "reference"]
+
+
+def test_votes_that_were_not_blind_and_names_spelled_two_ways():
+    votes = pd.DataFrame({"question_id": range(40), "winner": ["model_a", "model_b"] * 20})
+    votes = votes.assign(model_a="alpha", model_b="beta", anony=True)
+    assert not any("anony" in text or "two systems" in text for text in rank(votes).warnings)
+    votes.loc[:9, ["model_a", "anony"]] = "Alpha", False
+    said = " ".join(rank(votes).warnings)
+    assert "'anony' is false for 10" in said and "'Alpha' and 'alpha'" in said
+
+
+def test_names_spelled_two_ways_in_a_table_of_scores():
+    table = pd.DataFrame({"item": [1, 2] * 2, "model": ["gpt 4"] * 2 + ["GPT-4"] * 2, "score": 1})
+    assert "'gpt 4' and 'GPT-4'" in " ".join(rank(table).warnings)
