@@ -20,8 +20,9 @@
 # **Goals.** By the end you can say why an eval score moves when nothing has changed, turn two runs
 # into one small table, and explain why that table tells you more than the two scores do.
 #
-# **You need** basic Python: lists, loops and functions. No statistics, and we explain the NumPy as
-# it comes up. Allow 45 minutes, and 20 minutes more for the exercises.
+# **You need** basic Python: lists, loops and functions. No statistics. We explain the NumPy as it
+# comes up, and [The Python you need](python_primer.ipynb) has it all in one place if you would
+# rather meet it first. Allow 45 minutes, and 20 minutes more for the exercises.
 #
 # **The package's code** for this chapter is in [`table.py`](../significance/_methods/table.py).
 #
@@ -32,12 +33,12 @@
 # You cannot tell from those two numbers, and the most useful evidence is in the logs that your
 # colleague did not open. This chapter gets it out.
 #
-# A few words first. An **item** is one question or task in an eval set. The system that you have
-# now is the **baseline**, and the one that might replace it is the **candidate**. A system is
-# everything that affects the answer: model, prompt, tools and settings. A **difference** is always
-# the candidate's score minus the baseline's, so a positive one is a gain. We give differences in
-# percentage points, or points for short: from 82% to 84% is 2 points. Code works in proportions,
-# and prints that as 0.02.
+# A few words first. An **item** is one test case in an eval set, such as a question to answer or a
+# bug to fix. The system that you have now is the **baseline**, and the one that might replace it is
+# the **candidate**. A system is everything that affects the answer: model, prompt, tools and
+# settings. A **difference** is always the candidate's score minus the baseline's, so a positive one
+# is a gain. We give differences in percentage points, or points for short: from 82% to 84% is 2
+# points. Code works in proportions, and prints that as 0.02.
 
 # %%
 import numpy as np
@@ -161,8 +162,8 @@ def draw_items():
 
 
 def score(items):
-    # Axis=1 averages along each row.
-    return (rng.random(items.shape) < items).mean(axis=1)
+    passed = rng.random(items.shape) < items
+    return passed.mean(axis=1)  # axis=1 averages along each row
 
 
 # %% [markdown]
@@ -317,7 +318,8 @@ print(f"z = {table.difference / standard_error:.2f}")
 # in either direction? Simulate them.
 
 # %%
-first, second = rng.binomial(table.n, rate, size=(2, 100_000))
+first = rng.binomial(table.n, rate, size=100_000)
+second = rng.binomial(table.n, rate, size=100_000)
 print(f"{np.mean(abs(second - first) >= 17):.2f}")
 
 # %% [markdown]
@@ -520,7 +522,8 @@ sig.paired_table(tries[:, 0], tries[:, 1])
 # - **Baseline**: the system that you compare against, usually the one in use now.
 # - **Candidate**: the system that might replace the baseline.
 # - **Difference**: the candidate's score minus the baseline's.
-# - **Item**: one question or task in an eval set.
+# - **Item**: one test case in an eval set. Agent benchmarks often call it a task, a word that this
+#   course keeps for one benchmark of a suite.
 # - **Rollout**: one attempt by a system at one item. Also called a sample, trial or epoch.
 # - **True rate**: a system's pass rate on the whole pool of items that the eval set was drawn from.
 # - **Estimate**: a value worked out from the items that you have, standing in for the true one.
