@@ -366,8 +366,7 @@ for name, table in examples.items():
 # from a colleague's, this is the first thing to check.
 #
 # The package has each of them. It also has a fourth, *mid-p*, which counts exactly but takes only
-# half of the observed bar. That is less cautious than the exact test, and gives up the guarantee
-# that false wins stay under $\alpha$.
+# half of the observed bar.
 
 # %%
 for method in "exact", "yates", "chi2", "midp":
@@ -375,15 +374,42 @@ for method in "exact", "yates", "chi2", "midp":
     print(f"{method:<6} p = {result.pvalue:.4f}")
 
 # %% [markdown]
-# Textbooks advise the exact test below about 25 disagreements and the approximation above. That
-# advice is about saving arithmetic. A computer can always be exact, so from here on we are.
+# Textbooks advise the exact test below about 25 disagreements and the approximation above, and a
+# computer can always be exact. But there is a real case against the exact test: it is cautious.
+# Counts move in whole steps, so it seldom uses all of its 5%, and it misses some real gains that
+# the others find. Fagerland, Lydersen and Laake (2013) compared the forms and prefer mid-p for that
+# reason. Here is the trade, on a simulated change that really is better, and on five fixes with
+# nothing broken.
+
+
+# %%
+def p_of(fixed, broken, method):
+    table = sig.PairedTable(both=0, fixed=fixed, broken=broken, neither=0)
+    return sig.mcnemar(table, method=method).pvalue
+
+
+# Many evals of 500 items. 15% disagree, and two in three of those are fixes.
+flips = rng.binomial(500, 0.15, size=4000)
+fixes = rng.binomial(flips, 2 / 3)
+splits = list(zip(fixes, flips - fixes, strict=True))
+for method in "exact", "midp":
+    found = np.mean([p_of(f, b, method) < 0.05 for f, b in splits])
+    print(f"{method:<6} finds the gain {found:.0%} of the time;", end=" ")
+    print(f"5 to 0 gives p = {p_of(5, 0, method):.4f}")
+
+# %% [markdown]
+# Mid-p finds the gain a little more often. It also calls five to none significant, although five
+# fair coins all fall the same way 0.0625 of the time, which is more than we allowed. Averaged over
+# whole evals it seldom goes past $\alpha$, but it cannot promise that. This course keeps the exact
+# test, because its guarantee holds however few items disagree, and chapter 4 has an interval that
+# always agrees with it. Mid-p is a sound choice too, if you make it before you see the results.
 
 # %% [markdown]
 # ## On real model output
 #
 # Now the recorded runs, still using first rollouts and treating the questions as independent. We
-# make two comparisons: the new prompt from chapter 1, and the step from flan-t5-small (`small`) up
-# to flan-t5-base.
+# make two comparisons: the new prompt from chapter 1, and the step from flan-t5-base down to the
+# cheaper flan-t5-small (`small`).
 
 
 # %%
@@ -397,19 +423,19 @@ def show(name, table):
 base = course.first_rollout("base")
 reprompted = course.first_rollout("base-reprompted")
 show("New prompt", sig.paired_table(base, reprompted))
-show("Larger model", sig.paired_table(course.first_rollout("small"), base))
+show("Smaller model", sig.paired_table(base, course.first_rollout("small")))
 
 # %% [markdown]
 # The new prompt leads by 7 where it would need about 18, and p = 0.5. We cannot tell whether it
-# helps. The larger model leads by 121 where 28 would do, and luck is no explanation at all. Even so
-# it broke 35 questions that the small one got right.
+# helps. The smaller model trails by 121 where 28 would do, and luck is no explanation at all. Even
+# so it fixed 35 questions that the larger one got wrong.
 #
 # Published results can be read in the same way, when their authors release the result of each item.
 # Here are three comparisons.
 #
 # - On SWE-bench Verified, the two best entries in a late-2025 compilation of leaderboard
 #   submissions (the `dariakryvosheieva/agent-psychometrics` repository) tie at 79.2%.
-# - The third and fifth entries in that compilation resolved 78.8% and 77.4% of the tasks.
+# - The third and fifth entries in that compilation resolved 78.8% and 77.4% of the items.
 # - On the GSM8K maths problems, Cobbe and colleagues (2021) compared a fine-tuned model of 175
 #   billion parameters (our baseline) with one of 6 billion whose answers are chosen by a verifier
 #   (our candidate).
@@ -423,9 +449,9 @@ show("SWE-bench, fifth to third", third_fifth)
 show("GSM8K", gsm8k)
 
 # %% [markdown]
-# The two leaders have the same score and still disagree on 36 tasks, 18 each way. The gap between
-# third place and fifth rests on 36 tasks against 29, with p = 0.46, so another draw of 500 such
-# tasks could easily reverse their order. (Chapter 14 takes on the whole leaderboard.) The
+# The two leaders have the same score and still disagree on 36 items, 18 each way. The gap between
+# third place and fifth rests on 36 items against 29, with p = 0.46, so another draw of 500 such
+# items could easily reverse their order. (Chapter 14 takes on the whole leaderboard.) The
 # verifier's win on GSM8K, with p = 0.003, is hard to put down to luck.
 
 # %% [markdown]

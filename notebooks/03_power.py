@@ -57,7 +57,8 @@ rng = np.random.default_rng(3)
 # In a simulation we know the truth, so we can count how often the test finds it. We describe the
 # truth by two numbers, the **fix rate** and the **break rate**: the shares of the whole pool that
 # the candidate fixes and breaks. Their difference is the true gain, which we write $\delta$
-# (delta). Their sum is the **disagreement rate**, $d$.
+# (delta), and which the literature calls the **effect size**. Their sum is the **disagreement
+# rate**, $d$.
 #
 # Each simulated eval draws its items and counts how many were fixed, broken and unchanged.
 # `rng.multinomial` does that: it is `rng.binomial` for more than two outcomes.
@@ -67,7 +68,7 @@ rng = np.random.default_rng(3)
 def simulate(n, fix_rate, break_rate, evals=10_000):
     chances = [fix_rate, break_rate, 1 - fix_rate - break_rate]
     counts = rng.multinomial(n, chances, size=evals)
-    return counts[:, :2].tolist()  # every row, and its first two columns
+    return [(fixed, broken) for fixed, broken, _ in counts.tolist()]
 
 
 evals = simulate(100, 0.10, 0.05)
@@ -394,8 +395,8 @@ Explorer(
 # 8% and breaks 3%.
 
 # %%
-# .T turns the list of pairs into a pair of lists.
-fixed, broken = np.array(simulate(40, 0.08, 0.03, evals=100_000)).T
+pilots = np.array(simulate(40, 0.08, 0.03, evals=100_000))
+fixed, broken = pilots[:, 0], pilots[:, 1]  # the two columns
 print(f"Pilots that show no gain, or a loss: {np.mean(fixed <= broken):.0%}")
 for name, counts in ("gain", fixed - broken), ("disagreement", fixed + broken):
     low, high = np.quantile(counts / 40, [0.1, 0.9])
@@ -491,6 +492,8 @@ for gain in 0.01, 0.02, 0.03, 0.05:
 # - **Fix rate**: the share of the whole pool of items that the candidate fixes.
 # - **Break rate**: the share of the whole pool of items that the candidate breaks.
 # - **Disagreement rate**: $d$, the fix rate plus the break rate.
+# - **Effect size**: how large a difference is, here $\delta$, as opposed to how sure you are of it.
+#   Some fields divide it by a standard deviation; this course leaves it in points.
 # - **Power**: the chance that a test detects a true difference of a given size.
 # - **Type II error**: missing a true difference. Its chance is one minus the power.
 # - **Sample size**: $n$, the number of items in an eval.
@@ -584,7 +587,7 @@ course.check("3.2")
 # ### 3.3 A negative result
 #
 # A write-up says: "We tested the reranker on 150 items and found no significant gain, so reranking does
-# not help on our task." The team had hoped for 4 points, and the systems disagree on about 14% of items.
+# not help on our eval." The team had hoped for 4 points, and the systems disagree on about 14% of items.
 # If the hope was right, what was the power of their eval, to two decimal places or more? Does the result make the conclusion
 # `"supported"` or `"unsupported"`?
 

@@ -333,9 +333,11 @@ for name, table in examples.items():
 
 # %%
 def bootstrap_differences(old, new, resamples=10_000):
-    # Each row of picks is one resample: the positions of its items.
-    picks = rng.integers(len(old), size=(resamples, len(old)))
-    return (new[picks] - old[picks]).mean(axis=1)
+    differences = []
+    for _ in range(resamples):
+        picks = rng.integers(len(old), size=len(old))  # the items' positions
+        differences.append(np.mean(new[picks] - old[picks]))
+    return np.array(differences)
 
 
 # Turn the table back into items: np.repeat copies each score that many times.
@@ -486,12 +488,12 @@ runs = {}
 for name in "small", "base", "base-reprompted":
     runs[name] = course.first_rollout(name)
     print(f"{name:<16}", sig.proportion_interval(runs[name].sum(), 600))
-for old, new in ("small", "base"), ("base", "base-reprompted"):
+for old, new in ("base", "small"), ("base", "base-reprompted"):
     table = sig.paired_table(runs[old], runs[new])
     print(f"{old} -> {new}:", sig.difference_interval(table))
 
 # %% [markdown]
-# The larger model is better by somewhere between 15.7 and 24.5 points. For the new prompt, "cannot
+# The smaller model is worse by somewhere between 15.7 and 24.5 points. For the new prompt, "cannot
 # tell" has become something that you can use: it lies between a loss of 1.9 points and a gain of
 # 4.3. If your margin is three points, it is safe to ship. If you wanted a gain of five, that is
 # ruled out.
@@ -536,7 +538,8 @@ print(f"Coverage: {covered:.1%}")
 # interval that allows for a rare case that your set happened to miss.
 #
 # Finally, every interval here covers only the luck of the draw. If your items do not resemble real
-# use, or the marking is wrong, it is a tight range around the wrong number.
+# use, or the marking is wrong, it is a tight range around the wrong number. Chapter 16 is about
+# checking that.
 
 # %% [markdown]
 # ## Takeaways
@@ -631,7 +634,7 @@ course.check("4.2")
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Draw one array of item positions, and use it for both systems.
+# Use the same picks for both systems, or subtract first and resample the differences.
 #
 # </details>
 #
@@ -640,12 +643,12 @@ course.check("4.2")
 # ```python
 # def bootstrap_ends(old, new):
 #     rng = np.random.default_rng(0)
-#     picks = rng.integers(len(old), size=(10_000, len(old)))
-#     means = new[picks].mean(axis=1) - old[picks].mean(axis=1)
+#     size = 10_000, len(old)  # a row for each resample
+#     means = rng.choice(new - old, size).mean(axis=1)
 #     return np.quantile(means, [0.025, 0.975])
 # ```
 #
-# One set of picks indexes both arrays, so each item's two scores travel together. For identical runs every
+# Subtracting first keeps each item's two scores together, as using the same picks does. For identical runs every
 # resample gives zero, which is the bootstrap's weakness and the right answer to this exercise. When one item carries the whole
 # gain, the interval is lopsided and starts at zero, where a formula would reach equally far each way.
 #

@@ -68,25 +68,26 @@ def exact_p(fixed, broken):
 #
 # An eval is running and the results come in a few at a time. You check the p-value every 10 items,
 # and when it dips under 0.05 you stop the run and save the rest of the budget. This is **peeking**,
-# and it feels like thrift.
+# which the literature calls **optional stopping**, and it feels like thrift.
 #
 # Simulate it with two equal systems that disagree on 15% of items, in runs of up to 200. Each item
 # is +1 if fixed, −1 if broken and 0 otherwise.
 
 # %%
-items = rng.choice(
-    [1, -1, 0], p=[0.15 / 2, 0.15 / 2, 0.85], size=(20_000, 200)
-)
-looks = np.arange(10, 201, 10)
-# cumsum keeps a running total along each run. We keep the columns of the
-# looks, less 1 because positions count from 0.
-fixed = (items == 1).cumsum(axis=1)[:, looks - 1]
-broken = (items == -1).cumsum(axis=1)[:, looks - 1]
-# vectorize applies exact_p to every run at every look.
-pvalues = np.vectorize(exact_p, otypes=[float])(fixed, broken)
+runs = rng.choice([1, -1, 0], p=[0.15 / 2, 0.15 / 2, 0.85], size=(20_000, 200))
+looks = range(10, 201, 10)
 
-print(f"Significant at the end:  {np.mean(pvalues[:, -1] < 0.05):.0%}")
-print(f"Significant at any look: {np.mean(pvalues.min(axis=1) < 0.05):.0%}")
+
+def p_at_each_look(run):
+    # cumsum keeps a running total. Positions count from 0, hence n - 1.
+    fixed, broken = np.cumsum(run == 1), np.cumsum(run == -1)
+    return [exact_p(fixed[n - 1], broken[n - 1]) for n in looks]
+
+
+pvalues = np.array([p_at_each_look(run) for run in runs])  # a row a run
+last, lowest = pvalues[:, -1], pvalues.min(axis=1)
+print(f"Significant at the end:  {np.mean(last < 0.05):.0%}")
+print(f"Significant at any look: {np.mean(lowest < 0.05):.0%}")
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 dipped = pvalues.min(axis=1) < 0.05
@@ -161,8 +162,8 @@ Explorer(
 #
 # Peeking has a quieter form: the result just misses significance, so you add some items and test
 # again. You would not have added them had it been significant, so this too is a second chance. Fix
-# the number of items beforehand and test once. If you need to stop early, chapter 8 builds a test
-# that allows it.
+# the number of items beforehand and test once. If you need to stop early, chapter 8 shows how to
+# plan for it.
 
 # %% [markdown]
 # ## Many slices, many gates
@@ -300,9 +301,10 @@ for method in "bonferroni", "holm", "bh":
 # up a list of leads that someone will check. Gates that must *all* show a change to be safe are a
 # different case, and need no correction; chapter 11 explains why.
 #
-# Every correction costs power, so the best one is a shorter list.
-# **Name the critical slices before the run** and correct for those. Look at the rest by all means,
-# and treat what you see there as ideas to test on new items.
+# Every correction costs power, so the best one is a shorter list. **Name the critical slices before
+# the run** and correct for those. Look at the rest by all means, and treat what you see there as
+# ideas to test on new items. Writing such choices down beforehand is called *pre-registration*, and
+# chapter 11 shows how.
 
 # %% [markdown]
 # ## The wrong test
@@ -337,21 +339,25 @@ print(f"Found by the unpaired test {np.mean(unpaired):.0%} of the time")
 
 
 # %%
-def tune(changes=50, n=200, rate=0.7):
-    # Row 0 is the working set, row 1 the sealed one.
-    results = rng.random((2, n)) < rate
-    history = [results.mean(axis=1)]
-    for _ in range(changes):
-        touched = rng.random((2, n)) < 0.1
-        fresh = rng.random((2, n)) < rate
-        # Fresh where touched, the old result elsewhere.
-        trial = np.where(touched, fresh, results)
-        results = trial if trial[0].sum() > results[0].sum() else results
-        history.append(results.mean(axis=1))
-    return history
+def changed(results):
+    touched = rng.random(200) < 0.1
+    fresh = rng.random(200) < 0.7
+    return np.where(touched, fresh, results)  # fresh only where touched
 
 
-working, sealed = np.mean([tune() for _ in range(300)], axis=0).T
+def tune():
+    working, sealed = rng.random(200) < 0.7, rng.random(200) < 0.7
+    history = [(working.mean(), sealed.mean())]
+    for _ in range(50):
+        new_working, new_sealed = changed(working), changed(sealed)
+        if new_working.sum() > working.sum():
+            working, sealed = new_working, new_sealed
+        history.append((working.mean(), sealed.mean()))
+    return np.array(history)
+
+
+average = sum(tune() for _ in range(300)) / 300  # over many teams
+working, sealed = average[:, 0], average[:, 1]
 print(f"Working set: {working[0]:.0%} -> {working[-1]:.0%}")
 print(f"Sealed set:  {sealed[0]:.0%} -> {sealed[-1]:.0%}")
 
@@ -371,6 +377,11 @@ Chart(
 # defence is a **sealed set**: items that nobody reads or tunes against, scored only for a release.
 # A growing gap between the two scores tells you that the working set is wearing out. Rotate new
 # items in as you go, and once you have made decisions on a sealed item, move it to the working set.
+#
+# Our simulation is a worst case, since none of its changes does any good. When Recht and colleagues
+# (2019) built fresh test sets for two image benchmarks that had been reused for years, scores fell,
+# but the order of the models largely survived. Wear matters most when the real gains are small
+# beside the noise.
 
 # %% [markdown]
 # ## The best of several runs
@@ -537,14 +548,15 @@ for name in "small", "base", "base-reprompted":
 # So ask three questions, in this order.
 #
 # 1. **Validity**. Does the score measure what you care about? Answers that leaked into the training
-#    data, a shortcut such as always picking the first option, and a marker that rejects right
-#    answers all fail here. Read some transcripts, and score a system that only guesses.
+#    data (*contamination*), a shortcut such as always picking the first option, and a marker that
+#    rejects right answers all fail here. Read some transcripts, and score a system that only
+#    guesses.
 # 2. **Reliability**. Would you get much the same score from another run, or another marker? Rerun
 #    the baseline and see.
 # 3. **Significance**. Is this difference larger than luck would give?
 #
 # More items make an invalid eval more convincing and no more right. You get a precise answer to the
-# wrong question.
+# wrong question. Chapter 16 shows how to check validity, contamination included.
 
 # %% [markdown]
 # ## Takeaways
@@ -559,6 +571,8 @@ for name in "small", "base", "base-reprompted":
 # ## Terms
 #
 # - **Peeking**: testing repeatedly as results arrive, and stopping at the first significant one.
+# - **Optional stopping**: letting the results so far decide when a run ends; the literature's name
+#   for peeking.
 # - **Slice**: a part of the eval set, such as one type of question.
 # - **Gate**: a check that a release must pass.
 # - **Multiple comparisons**: making several tests at once, each of which gives luck another chance.

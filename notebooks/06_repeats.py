@@ -58,7 +58,8 @@ rng = np.random.default_rng(6)
 # %%
 def evals(n, k, repeats=4000):
     chances = rng.beta(1.75, 0.75, size=(repeats, n))
-    return (rng.binomial(k, chances) / k).mean(axis=1)
+    passes = rng.binomial(k, chances)  # a row an eval, a column an item
+    return passes.mean(axis=1) / k
 
 
 for n, k in (1000, 1), (200, 5):
@@ -291,13 +292,13 @@ Chart(
 # low on average for each of them. Counting needs at least $k$ rollouts of every item, and the
 # package refuses a larger $k$.
 #
-# The authors of tau-bench, an agent benchmark, published four trials of GPT-4o on each of its 50
-# airline tasks. Here is how many tasks were passed 0, 1, 2, 3 and 4 times, and what follows.
+# The authors of tau-bench, an agent benchmark, published four rollouts of GPT-4o on each of its 50
+# airline items. Here is how many items were passed 0, 1, 2, 3 and 4 times, and what follows.
 
 # %%
-# 14 tasks with no pass, 12 with one, and so on.
+# 14 items with no pass, 12 with one, and so on.
 passes = np.repeat([0, 1, 2, 3, 4], [14, 12, 10, 4, 10])
-print(len(passes), "tasks")
+print(len(passes), "items")
 for k in 1, 2, 3, 4:
     any_pass = sig.pass_at_k(passes, 4, k=k)
     every_pass = sig.pass_hat_k(passes, 4, k=k)
@@ -305,7 +306,7 @@ for k in 1, 2, 3, 4:
 
 # %% [markdown]
 # The pass^k column, 0.420, 0.273, 0.220 and 0.200, is what they report. The same agent solves 72%
-# of the tasks at least once in four tries and 20% every time. Which of those is "its score" depends
+# of the items at least once in four tries and 20% every time. Which of those is "its score" depends
 # on whether someone checks its work.
 
 # %% [markdown]
@@ -319,23 +320,22 @@ for k in 1, 2, 3, 4:
 
 
 # %%
-def equal_systems(n=100, k=5):
-    shared = rng.normal(1, 2, size=(n, 1))
-    # A part of its own for each system.
-    ease = shared + rng.normal(0, 2, size=(2, n, 1))
-    # Turns any number into a chance from 0 to 1.
-    chances = 1 / (1 + np.exp(-ease))
-    return (rng.random((2, n, k)) < chances).astype(int)
+def one_system(shared, k):
+    ease = shared + rng.normal(0, 2, size=len(shared))  # a part of its own
+    chances = 1 / (1 + np.exp(-ease))  # turns any number into a chance
+    return np.array([rng.random(k) < chance for chance in chances])
 
 
 def false_wins(k, repeats=600):
     pooled = by_item = 0
-    for old, new in (equal_systems(k=k) for _ in range(repeats)):
-        # ravel lays all the rollouts out in one long row.
-        table = sig.paired_table(old.ravel(), new.ravel())
+    for _ in range(repeats):
+        shared = rng.normal(1, 2, size=100)  # how easy each item is for both
+        old, new = one_system(shared, k), one_system(shared, k)
+        # concatenate joins the items' rows into one long list of rollouts.
+        table = sig.paired_table(np.concatenate(old), np.concatenate(new))
         pooled += sig.mcnemar(table).pvalue < 0.05
-        means = old.mean(axis=1), new.mean(axis=1)
-        by_item += sig.paired_t(*means).pvalue < 0.05
+        test = sig.paired_t(old.mean(axis=1), new.mean(axis=1))
+        by_item += test.pvalue < 0.05
     return pooled / repeats, by_item / repeats
 
 
@@ -369,7 +369,8 @@ Chart(
 
 # %%
 base, reprompted = course.rollouts("base"), course.rollouts("base-reprompted")
-print("Questions passed 0 to 4 times:", np.bincount(base.sum(axis=1)))
+passes = base.sum(axis=1).tolist()
+print("Questions passed 0 to 4 times:", [passes.count(c) for c in range(5)])
 print("Flaky:", len(sig.flaky_items(base)), "of", len(base))
 
 # %% [markdown]
@@ -419,7 +420,7 @@ for k in 1, 4:
 # `sig.compare` averages within items, and gives those averages to chapter 4's paired t-test.
 
 # %%
-for old, new in ("base", "base-reprompted"), ("small", "base"):
+for old, new in ("base", "base-reprompted"), ("base", "small"):
     first = sig.compare(course.first_rollout(old), course.first_rollout(new))
     every = sig.compare(course.rollouts(old), course.rollouts(new))
     print(f"{old} -> {new}")
@@ -435,11 +436,11 @@ for old, new in ("base", "base-reprompted"), ("small", "base"):
 # questions it is little wider. Chapter 12 shows how it is made, and when to let it decide.
 #
 # Last, what would repeats buy in use? A **majority vote** runs the model several times and takes
-# the commonest answer. We count a vote as passed when most of its rollouts pass. A vote on the
-# answers themselves can do a little better, since wrong answers often differ from each other.
+# the commonest answer. We count an item as passed when most of its rollouts pass. Taking the
+# commonest of the answers themselves can do a little better, since wrong answers often differ from
+# each other.
 
 # %%
-passes = base.sum(axis=1)
 print(f"one try       {base.mean():.1%}")
 print(f"majority of 3 {sig.majority_at_k(passes, 4, k=3):.1%}")
 print(f"any of 4      {sig.pass_at_k(passes, 4, k=4):.1%}")
@@ -457,6 +458,9 @@ print(f"all of 4      {sig.pass_hat_k(passes, 4, k=4):.1%}")
 #
 # **Do not rerun only the failures.** Retrying until an item passes and keeping the last result
 # measures pass@k while calling it the pass rate. Decide the number of rollouts before you see any.
+#
+# **A training seed is not a rollout.** Training again gives a different model, whose luck falls on
+# every item at once. Chapter 17 shows how to compare several such runs.
 #
 # **Turning the temperature down is not noise reduction.** It shrinks the within-item variance by
 # making a different system, which may score differently. Evaluate the settings that you will ship.
@@ -615,9 +619,9 @@ course.check("6.3")
 # %% [markdown]
 # ### 6.4 Ten times the evidence?
 #
-# A report compares two agents on 20 tasks with 10 rollouts each: "20 rollouts fixed and none broken,
-# p < 0.0001." The logs show that 2 tasks went from always failing to always passing, and the other 18
-# did not change. What is McNemar's exact p-value with the task as the unit? Is the gain `"shown"` or
+# A report compares two agents on 20 items with 10 rollouts each: "20 rollouts fixed and none broken,
+# p < 0.0001." The logs show that 2 items went from always failing to always passing, and the other 18
+# did not change. What is McNemar's exact p-value with the item as the unit? Is the gain `"shown"` or
 # `"not shown"`?
 
 # %% tags=["answer"]
@@ -640,13 +644,13 @@ course.check("6.4")
 # <details><summary>Worked solution</summary>
 #
 # ```python
-# tasks = sig.PairedTable(both=18, fixed=2, broken=0, neither=0)
-# task_p = sig.mcnemar(tasks).pvalue
+# counted = sig.PairedTable(both=18, fixed=2, broken=0, neither=0)
+# task_p = sig.mcnemar(counted).pvalue
 # agent_gain = "not shown"
 # ```
 #
-# There are 2 disagreements, and p = 0.5. The rollouts prove that those two tasks really were fixed. They
-# cannot show that the next task is more likely to be fixed than broken.
+# There are 2 disagreements, and p = 0.5. The rollouts prove that those two items really were fixed. They
+# cannot show that the next item is more likely to be fixed than broken.
 #
 # </details>
 

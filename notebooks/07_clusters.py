@@ -29,13 +29,14 @@
 # better and footnotes worse. When a document is full of tables, all five of its questions improve
 # together. Do you have 200 pieces of evidence, or 40?
 #
-# Items that share something are a **cluster**: questions on one document, tasks from one
-# repository, turns in one conversation, variants of one template. Every formula in Part I assumed
-# that there were none.
+# Items that share something are a **cluster**: questions on one document, bugs from one repository,
+# turns in one conversation, variants of one template. Every formula in Part I assumed that there
+# were none.
 
 # %%
 import warnings
 from math import sqrt
+from statistics import correlation
 from textwrap import fill
 
 import numpy as np
@@ -68,17 +69,17 @@ warnings.simplefilter("ignore", sig.SignificanceWarning)
 
 
 # %%
-def simulate(documents, evals):
+def simulate(documents):
     # For each document, the chance that a disagreement in it is a fix.
-    leans = rng.beta(0.25, 0.25, size=(evals, documents.max() + 1))
-    lean = leans[:, documents]  # each item takes its document's
-    direction = np.where(rng.random(lean.shape) < lean, 1, -1)
-    disagrees = rng.random(lean.shape) < 0.3
+    leans = rng.beta(0.25, 0.25, size=max(documents) + 1)
+    lean = leans[documents]  # each item takes its document's
+    direction = np.where(rng.random(len(documents)) < lean, 1, -1)
+    disagrees = rng.random(len(documents)) < 0.3
     return direction * disagrees
 
 
 documents = np.repeat(np.arange(40), 5)  # each item's document
-changes = simulate(documents, evals=10_000)
+changes = np.array([simulate(documents) for _ in range(10_000)])
 
 # %% [markdown]
 # Each row is one eval. Compare how much the difference really varies between evals with the
@@ -132,9 +133,9 @@ print(f"Design effect {effect:.1f}; 200 items are worth {200 / effect:.0f}")
 # $\rho$ is also the correlation between two items of one cluster, which is how we measure it here.
 
 # %%
-# The first and the second question of each document; 0::5 takes every fifth.
-first, second = changes[:, 0::5], changes[:, 1::5]
-rho = np.corrcoef(first.ravel(), second.ravel())[0, 1]
+# Two questions about one document, in each of the simulated evals.
+first, second = changes[:, 0].tolist(), changes[:, 1].tolist()
+rho = correlation(first, second)
 print(f"rho = {rho:.2f}, so the design effect is {1 + (5 - 1) * rho:.1f}")
 
 # %% [markdown]
@@ -189,7 +190,7 @@ Explorer(
 
 # %%
 one_eval = changes[0]
-by_document = one_eval.reshape(40, 5).mean(axis=1)  # a row for each document
+by_document = np.array([one_eval[documents == d].mean() for d in range(40)])
 print(f"By item:     {one_eval.std(ddof=1) / sqrt(200):.4f}")
 print(f"By document: {by_document.std(ddof=1) / sqrt(40):.4f}")
 
@@ -198,8 +199,8 @@ print(f"By document: {by_document.std(ddof=1) / sqrt(40):.4f}")
 # documents.
 
 # %%
-picks = rng.integers(40, size=(10_000, 40))
-print(np.quantile(by_document[picks].mean(axis=1), [0.025, 0.975]).round(2))
+resampled = [rng.choice(by_document, size=40).mean() for _ in range(10_000)]
+print(np.quantile(resampled, [0.025, 0.975]).round(2))
 
 # %% [markdown]
 # The package does both when you give it each item's cluster. It wants two runs, so we turn the
@@ -217,23 +218,23 @@ print(sig.paired_bootstrap(old, new, clusters=documents, rng=rng))
 # %% [markdown]
 # ## Few or uneven clusters
 #
-# Real clusters are rarely equal. The 500 tasks of SWE-bench Verified come from 12 repositories, and
+# Real clusters are rarely equal. The 500 items of SWE-bench Verified come from 12 repositories, and
 # one of them supplies nearly half.
 
 # %%
 repository_sizes = np.array([231, 75, 44, 34, 32, 22, 22, 19, 10, 8, 2, 1])
 repositories = np.repeat(np.arange(12), repository_sizes)
 shares = repository_sizes / repository_sizes.sum()
-typical = repository_sizes[repositories].mean()  # averaged over the tasks
-print(f"{len(repositories)} tasks; the largest repository has {shares[0]:.0%}")
+typical = repository_sizes[repositories].mean()  # averaged over the items
+print(f"{len(repositories)} items; the largest repository has {shares[0]:.0%}")
 print(f"The average repository holds {repository_sizes.mean():.0f}")
-print(f"The average task's repository holds {typical:.0f}")
+print(f"The average item's repository holds {typical:.0f}")
 
 # %% [markdown]
 # Unevenness raises the design effect. The $m$ in its formula is the size of the average *item's*
 # cluster, which here is 129 and not 42.
 #
-# Averaging the repository averages would now give a lone task as much say as 231, and estimate a
+# Averaging the repository averages would now give a lone item as much say as 231, and estimate a
 # different quantity from the benchmark's score. So keep the ordinary mean, and build its standard
 # error from *cluster totals*. Take each item's distance from the overall mean, add those up within
 # each cluster, and call the total $T$. Each total averages zero, so its square is an estimate of
@@ -278,7 +279,7 @@ def cluster_errors(changes):
 # against it on one simulated eval with these repository sizes.
 
 # %%
-changes = simulate(repositories, evals=4000)
+changes = np.array([simulate(repositories) for _ in range(4000)])
 plain, cr2 = cluster_errors(changes)
 result = sig.paired_t(changes[0] == -1, changes[0] == 1, clusters=repositories)
 print(f"By hand: {cr2[0]:.4f}. Package: {result.standard_error:.4f}")
@@ -335,9 +336,9 @@ for warning in result.warnings:
 # set of manuals, and you need not cluster. If the claim is "the candidate is better at reading
 # documents", then yours are a sample, and you must.
 #
-# The two answers can be far apart. Suzgun and colleagues (2022) ran Codex on the 27 subtasks of
-# BIG-Bench Hard with chain-of-thought prompts and with direct answers. Pooling the items of all the
-# subtasks, their published outputs give this table.
+# The two answers can be far apart. Suzgun and colleagues (2022) ran Codex on BIG-Bench Hard, a
+# suite of 27 small benchmarks that it calls subtasks, with chain-of-thought prompts and with direct
+# answers. Pooling the items of all the subtasks, their published outputs give this table.
 
 # %%
 bbh = sig.PairedTable(both=2835, fixed=1981, broken=573, neither=1122)
@@ -350,8 +351,8 @@ print(f"Standard error by item: {100 * by_item:.1f} points")
 # results by subtask, which the table alone does not let us repeat, gives a standard error about six
 # times as large. Those thousands of items are worth fewer than two hundred independent ones. "It
 # gains 21.6 points on this mix of these subtasks" is known to within a point or two. "It gains that
-# much on hard reasoning tasks in general" is known only to within about nine. The gain is real
-# under both readings.
+# much on hard reasoning in general" is known only to within about nine. The gain is real under both
+# readings.
 #
 # Note that 21.6 is our pooled figure, in which every item counts equally. The benchmark's own
 # figure is a mean over its tasks, and comes out lower. Chapter 13 is about that choice.
@@ -371,7 +372,7 @@ means = {name: course.rollouts(name).mean(axis=1) for name in names}
 
 effect = sig.design_effect(means["base"], clusters=passages)
 print(f"score of base: {effect:.2f}")
-for old, new in ("small", "base"), ("base", "base-reprompted"):
+for old, new in ("base", "small"), ("base", "base-reprompted"):
     effect = sig.design_effect(means[new] - means[old], clusters=passages)
     print(f"{old} -> {new}: {effect:.2f}")
 
@@ -390,8 +391,8 @@ for old, new in ("small", "base"), ("base", "base-reprompted"):
 
 # %%
 units = {"question": None, "passage": passages, "type": types}
-intervals = {"base": {}, "base-reprompted": {}}
-for old, new in ("small", "base"), ("base", "base-reprompted"):
+intervals = {"small": {}, "base-reprompted": {}}
+for old, new in ("base", "small"), ("base", "base-reprompted"):
     print(f"{old} -> {new}")
     for unit, labels in units.items():
         result = sig.compare(means[old], means[new], clusters=labels)
@@ -400,7 +401,7 @@ for old, new in ("small", "base"), ("base", "base-reprompted"):
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 Chart(
-    ranges(intervals["base"], "larger model", "blue"),
+    ranges(intervals["small"], "smaller model", "blue"),
     ranges(intervals["base-reprompted"], "new prompt", "orange"),
     rule("no difference", x=0),
     x="Difference, in points",
@@ -413,7 +414,7 @@ Chart(
 
 # %% [markdown]
 # For these six kinds of question about new filings, cluster by passage. That is the proper version
-# of Part I's comparisons: the larger model is better by about 21 points, and the new prompt is
+# of Part I's comparisons: the smaller model is worse by about 21 points, and the new prompt is
 # inconclusive. For *other kinds* of question, we have a sample of six, and the intervals are more
 # than twice as wide. A generated eval with thousands of items and a few templates is much smaller
 # than it looks.
@@ -421,7 +422,7 @@ Chart(
 # %% [markdown]
 # ## Where it stops working
 #
-# **One cluster gives no interval.** If every task comes from one repository, the data say nothing
+# **One cluster gives no interval.** If every item comes from one repository, the data say nothing
 # about other repositories. The package raises an error.
 #
 # **A handful gives a rough one.** Below about ten clusters, or the uneven equivalent, treat the

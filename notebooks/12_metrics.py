@@ -664,8 +664,8 @@ course.check("12.1")
 #
 #
 # def swap_p(changes):
-#     signs = np.array(list(product([1, -1], repeat=len(changes))))
-#     totals = (signs * changes).sum(axis=1)
+#     swaps = product([1, -1], repeat=len(changes))
+#     totals = np.array([np.sum(np.array(signs) * changes) for signs in swaps])
 #     return np.mean(abs(totals) >= abs(sum(changes)))
 # ```
 #

@@ -282,9 +282,7 @@ board
 # begins at 1. The truly best system is left off this shortlist only if its own range misses, so the
 # shortlist holds it at least 95% of the time.
 #
-# The board also tells you what you did learn. The top four are ahead of all the rest, and one
-# system is last. Between the four, choose on cost, speed or simplicity, or run them on more
-# questions.
+# Between the four, choose on cost, speed or simplicity, or run them on more questions.
 #
 # You may notice that `small-capitals` is placed last, while the system above it could be last
 # too. Both ranges use the same test between those two, but each system's tests are corrected as a
@@ -293,6 +291,25 @@ board
 # Do not try to read the ranges off the scores' intervals. Those of `base-plain` and `base-sentence`
 # overlap, and the paired test separates them all the same, as in chapter 4. The intervals say how
 # well each score is known, and the ranges say how well the order is known.
+#
+# It is tempting to go on and say "the top four are ahead of all the rest, and `small-capitals` is
+# last". But each range is a promise about one system, and that sentence leans on several, picked
+# after we saw them. For a claim about the board as a whole you need ranges that all hold at once,
+# called *joint* or *simultaneous*. Divide $\alpha$ by the number of systems as well.
+
+# %%
+joint = sig.rank(
+    course.data_path("variants.csv"),
+    clusters="passage",
+    confidence_level=1 - 0.05 / 13,
+)
+print("                  alone     jointly")
+for alone, together in zip(board.systems, joint.systems, strict=True):
+    print(f"{alone.name:<17} {alone.rank!s:<9} {together.rank}")
+
+# %% [markdown]
+# Jointly, `base-plain` is anywhere from 1 to 6, and `small-capitals` from 9 to 13. So the sentence
+# is not shown, in either of its halves.
 #
 # For a paper or a model card, `board.to_markdown()`, `board.to_latex()` and `board.to_svg()` give
 # the same table and figure. The [manual](../docs/leaderboards.md) has the command line.
@@ -386,14 +403,15 @@ Chart(
 
 # %%
 def choose_then_measure():
-    picked = rng.permutation(sorted(set(passages)))[:24]  # half of them
-    half = np.isin(passages, picked)  # True for their questions; ~ flips it
-    scores = table[:, half].mean(axis=1)
-    winner = table[scores.argmax()]
-    return winner[half].mean(), winner[~half].mean()
+    picked = set(rng.permutation(sorted(set(passages)))[:24])  # half of them
+    half = np.array([passage in picked for passage in passages])
+    scores = [row[half].mean() for row in table]
+    winner = table[np.argmax(scores)]
+    return winner[half].mean(), winner[~half].mean()  # ~ gives the other half
 
 
-chosen, fresh = np.mean([choose_then_measure() for _ in range(4000)], axis=0)
+splits = np.array([choose_then_measure() for _ in range(4000)])
+chosen, fresh = splits.mean(axis=0)
 print(f"On the half that chose it: {chosen:.0%}")
 print(f"On the other half:         {fresh:.0%}")
 
@@ -408,8 +426,8 @@ print(f"On the other half:         {fresh:.0%}")
 #
 # Public leaderboards are crowded at the top. Here are the five best of the 134 entries in a
 # late-2025 compilation of SWE-bench Verified results (the `dariakryvosheieva/agent-psychometrics`
-# repository). The benchmark has 500 tasks. For each pair of neighbours we give the tasks that only
-# the upper one resolved, and those that only the lower one did.
+# repository). The benchmark has 500 items. For each pair of neighbours we give those that only the
+# upper one resolved, and those that only the lower one did.
 
 # %%
 neighbours = {
@@ -471,8 +489,8 @@ Chart(
 # %% [markdown]
 # Five systems a point apart need about 13,400 items. That gives each pair of neighbours an 80%
 # chance of being told apart, and the chance for all four pairs at once is lower. Among five
-# systems, 500 tasks can be counted on to show gaps of five points or so. All of this is for new
-# tasks from the same repositories. A claim about other repositories needs chapter 7, and more data
+# systems, 500 items can be counted on to show gaps of five points or so. All of this is for new
+# items from the same repositories. A claim about other repositories needs chapter 7, and more data
 # still.
 #
 # Notice what costs the most. Going from 2 systems to 134 multiplies the items by about two and a
@@ -483,9 +501,8 @@ Chart(
 # ## Where it stops working
 #
 # **Each range is a promise about one system.** On a board of a hundred, a few ranges may miss. So
-# may a range that you picked out because it surprised you. For ranges that all hold at once, known
-# as *simultaneous*, divide $\alpha$ by the number of systems as well: pass
-# `confidence_level=1 - 0.05 / m`. The shortlist for first place needs no such change.
+# may a range that you picked out because it surprised you. Use the joint ranges for those claims.
+# The shortlist for first place needs no such change.
 #
 # **The systems must have seen the same items.** A system that timed out on the hard questions looks
 # good on the rest. `rank` says so when scores are missing, scores everyone on the items that all of
@@ -495,15 +512,16 @@ Chart(
 #
 # **The board does not show what was tried.** If a team tests thirty variants in private and submits
 # the best, its entry carries the winner's curse, and no calculation on the published results can
-# remove it. The same goes for a benchmark that everyone has tuned against for a year.
+# remove it. The same goes for a benchmark that everyone has tuned against for a year, or that has
+# leaked into the training data (chapter 16).
 #
 # **A rank has no size.** First and second may be a hair or a mile apart, and adding five near
 # copies of the leader drops everyone else five places without making them any worse. Report the
 # score beside the rank, and make decisions on differences.
 #
 # **A rank belongs to a pool of items.** The ranges allow for drawing other questions of this kind.
-# They say nothing about another kind, or about the same tasks weighted differently, which was the
-# subject of chapter 13.
+# They say nothing about another kind, or about a suite whose tasks are weighted differently, which
+# was the subject of chapter 13.
 
 # %% [markdown]
 # ## Takeaways
