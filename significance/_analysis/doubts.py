@@ -89,7 +89,8 @@ def _unlogged_rollouts(measure: Measure) -> Iterator[Doubt]:
     if (tried := scores.tried).max() == 1:
         return
     # Runs may differ in their number of rollouts, and items may, so long as they do so alike.
-    usual = np.array([[np.quantile(row[row > 0], 0.9, method="higher")] for row in tried])
+    common = [np.quantile(row[row > 0], 0.9, method="higher") for row in tried]
+    usual = np.minimum(tried.max(axis=1, keepdims=True), max(common))
     expected = np.floor((tried / usual).clip(max=1).max(axis=0) * usual + 1e-9).astype(np.int64)
     unlogged = np.where(tried > 0, expected - tried, 0).clip(min=0)
     short = unlogged[:, measure.items].sum(axis=1)

@@ -64,7 +64,8 @@ def _remarks(result: Record, most: int) -> Iterator[Block]:
         yield f"Note: {' '.join(result.note.split())}"
     said = result.obstacles if result.decision else ()
     notes = [f"Departure from the plan. {text}" for text in result.departures if text not in said]
-    warnings = [f"Warning: {text}" for text in result.warnings if text not in said]
+    reasons = " ".join([*said, *(f"{gate.reason}." for gate in result.gates)])
+    warnings = [f"Warning: {text}" for text in result.warnings if text not in reasons]
     notes += warnings[:most]
     if len(warnings) > most:
         notes.append(f"Warnings: those above{and_more(len(warnings) - most)}.")
