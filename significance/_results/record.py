@@ -1,7 +1,7 @@
 """What a comparison holds, which is also what its record stores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import TypeVar
 
 from .._methods import checks
@@ -191,28 +191,11 @@ def requiring(result: AnyRecord, verdict: str) -> AnyRecord:
         status, reason = "undecided", "what is missing or unseen could be anything"
     elif status != "pass" and verdict == "no_worse" and margin is None:
         reason += f". Give the loss to rule out as {option('margin')}"
-    gate = GateResult(
-        name=f"require {verdict}",
-        status=status,
-        reason=reason,
-        metric=result.score,
-        statistic=result.statistic,
-        direction=result.direction,
-        margin=margin,
-        pass_fail=result.pass_fail,
-        items=result.items,
-        missing=result.missing,
-        missing_ids=result.missing_ids,
-        method=result.method,
-        pvalue=result.pvalue,
-        baseline=result.baseline,
-        candidate=result.candidate,
-        difference=result.difference,
-        adjusted_interval=None if status == "pass" else result.difference,
-        missing_interval=result.missing_interval,
-        worst_case=result.worst_case,
-        audit=result.audit,
-    )
+    # A gate's fields have the names of the record's own.
+    same = {f.name: getattr(result, f.name) for f in fields(GateResult) if hasattr(result, f.name)}
+    tested = None if status == "pass" else result.difference
+    own = dict(metric=result.score, margin=margin, adjusted_interval=tested)
+    gate = GateResult(f"require {verdict}", status, reason, **same | own)
     gates = (*result.gates, gate)
     return replace(result, gates=gates, decision=decision_on(gates, result.obstacles))
 
