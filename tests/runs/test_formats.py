@@ -217,6 +217,16 @@ def test_ids_that_pandas_keeps_in_parquets_metadata(tmp_path, name):
     assert by_id(load_run(tmp_path / "run")) == {str(10 + 2 * n): n for n in range(1500)}
 
 
+def test_parquet_texts_stored_as_differences(tmp_path, monkeypatch):
+    frame = pd.DataFrame({"item": [f"{n:01000}" for n in range(200)], "score": 1})
+    options = {"use_dictionary": False, "column_encoding": {"item": "DELTA_BYTE_ARRAY"}}
+    frame.to_parquet(tmp_path / "run", **options)
+    assert len(load_run(tmp_path / "run").ids) == 200
+    monkeypatch.setattr(_source, "MAX_FILE_BYTES", 10**5)
+    with pytest.raises(ValueError, match="unpacks to more than the limit"):
+        load_run(tmp_path / "run")
+
+
 def test_nanoseconds_need_no_pandas(tmp_path):
     arrow, module = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
     kinds = {"at": arrow.timestamp("ns"), "took": arrow.duration("ns"), "time": arrow.time64("ns")}

@@ -15,12 +15,14 @@ def recognise(source: Source) -> bool:
 def read(source: Source) -> Rows:
     path = source.path
     arrow, parquet = (library(name, path, "Parquet") for name in ("pyarrow", "pyarrow.parquet"))
-    rows = Rows(path, "table", unit="row")
+    rows, size = Rows(path, "table", unit="row"), 0
     try:
         file = parquet.ParquetFile(arrow.BufferReader(source.data))
         _check_size(path, file.metadata, parquet, arrow.BufferReader(source.data))
         index = _spaced_index(file)
         for batch in file.iter_batches(1000):
+            # Texts stored as differences show their size only as the rows come out.
+            check_unpacked(path, size := size + batch.nbytes)
             table = arrow.Table.from_batches([batch]).flatten().flatten().flatten()
             names = [name.replace("__index_level_0__", "Unnamed: 0") for name in table.column_names]
             if len(set(names)) < len(names):
@@ -45,7 +47,8 @@ def _check_size(path: str, metadata: Any, parquet: Any, data: Any) -> None:
     size = sum(max(chunk.total_uncompressed_size, 8 * chunk.num_values) for chunk in chunks)
     check_unpacked(path, size)
     # A repeated text is stored once, so texts are measured without being spelled out.
-    texts = list({c.path_in_schema for c in chunks if c.physical_type == "BYTE_ARRAY"})
+    deltas = {c.path_in_schema for c in chunks if "DELTA" in "".join(c.encodings)}
+    texts = list({c.path_in_schema for c in chunks if c.physical_type == "BYTE_ARRAY"} - deltas)
     file = parquet.ParquetFile(data, read_dictionary=texts)
     tables = (file.read_row_group(k, texts) for k in range(len(groups)))
     check_unpacked(path, sum(_size(part) for t in tables for c in t.columns for part in c.chunks))
@@ -53,8 +56,9 @@ def _check_size(path: str, metadata: Any, parquet: Any, data: Any) -> None:
 
 def _size(array: Any) -> int:
     if hasattr(array, "dictionary"):
-        counts = array.value_counts().to_pylist()
-        return sum(len(each["values"] or "") * each["counts"] for each in counts)
+        from pyarrow.compute import binary_length
+
+        return binary_length(array.dictionary).take(array.indices).sum().as_py() or 0
     if hasattr(array, "values"):
         return _size(array.values)
     return sum(map(_size, array.flatten())) if array.type.num_fields else 0
