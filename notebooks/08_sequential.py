@@ -182,7 +182,8 @@ Chart(
 def follow_plan(z_values, give_up=False):
     for look, z in enumerate(z_values, start=1):
         if abs(z) > boundary[look - 1]:
-            return "better" if z > 0 else "worse", 100 * look
+            verdict = "better" if z > 0 else "worse"
+            return verdict, 100 * look
         if give_up and look >= 3 and z <= 0:
             return "inconclusive", 100 * look
     return "inconclusive", 500

@@ -156,8 +156,8 @@ by_item
 # variance of each kind of part is a **variance component**.
 #
 # With $n$ items and $J$ judges, the average of the table has $n$ items' parts in it, $J$ judges'
-# parts, and $n \times J$ leftovers. Averaging $n$ independent things divides their variance by $n$,
-# and independent variances add. So the squared standard error of the gain is
+# parts, and $n \times J$ leftovers. Averaging independent things divides their variance by their
+# number, and independent variances add. So the squared standard error of the gain is
 #
 # $$\text{SE}^2 = \frac{\text{item component}}{n} + \frac{\text{judge component}}{J} + \frac{\text{leftover component}}{n \times J}$$
 #
@@ -277,6 +277,7 @@ for _ in range(4000):
     for j in range(J):
         made[:, j] += rng.normal(0, np.sqrt(of_judges))  # a whole column
     gains.append(made.mean())
+    # The table already holds differences, so compare it with zeros.
     test = sig.paired_t(np.zeros(n), made.mean(axis=1))
     false_wins.append(test.pvalue < 0.05)
 print(f"Standard deviation of the gain: {np.std(gains):.1f}")
@@ -351,7 +352,7 @@ Explorer(
 #
 # Our arithmetic needed a full grid, and real evals lose marks to timeouts and refusals. A **mixed
 # model** does the same job on any table. It works on the marks themselves and not on their
-# differences, so we list the parts that cancel as well as those that do not.
+# differences, so we give it, as `random`, the parts that cancel as well as those that do not.
 #
 # | Term | What it allows for | In a difference |
 # |---|---|---|
@@ -416,8 +417,8 @@ Chart(
 # interaction with the system too (Judd, Westfall and Kenny, 2012).
 #
 # The middle interval is the t-test by item, and it is the right one if this panel *is* your
-# definition of quality. As with clusters, treat a source as random when your claim is meant to hold
-# for new ones.
+# definition of quality. As with clusters, allow for a source when your claim is meant to hold for
+# new ones.
 
 # %% [markdown]
 # ## On real model output

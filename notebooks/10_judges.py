@@ -230,8 +230,8 @@ print(f"corrected {judged - excess:.3f}")
 
 # %% [markdown]
 # Because the audit is random, its excess is on average the excess on all the items. So this
-# estimate is unbiased *whatever the judge does*. It is called a **prediction-powered estimate**
-# (Angelopoulos and colleagues, 2023).
+# estimate is unbiased, or right on average, *whatever the judge does*. It is called a
+# **prediction-powered estimate** (Angelopoulos and colleagues, 2023).
 #
 # Correct each system with its own audit, and subtract. The package does that, with an interval that
 # carries both kinds of luck, in the items and in the audit. It also leans less on a poorer judge,
@@ -544,7 +544,7 @@ for _ in range(1000):
     runs.append((mark_all(right, 0.25), label(right)))
 
 for weight in 0, 0.2, 0.4, 0.6, 0.8, 1, 1.2:
-    estimates = [judge_plus_audit(*run, weight) for run in runs]
+    estimates = [judge_plus_audit(m, known, weight) for m, known in runs]
     print(f"weight {weight:.1f}: standard error {np.std(estimates):.3f}")
 
 # %% [markdown]
@@ -697,7 +697,7 @@ Chart(
 
 # %% [markdown]
 # A passage's number is its green diamond if it has one, and otherwise its grey dot. The guesses
-# alone are bunched together, and would give too small a standard error, as if the judge were off by
+# alone are less spread out, and would give too small a standard error, as if the judge were off by
 # the same amount everywhere. The stretched surprises put back the doubt that comes from checking
 # only a third. They add up to zero, so the mean of the numbers is still the corrected difference,
 # and the usual standard error now holds both kinds of luck.

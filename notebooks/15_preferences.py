@@ -18,8 +18,8 @@
 # # 15. Preferences
 #
 # **Goals.** By the end you can turn a judge's choices between two answers into a win rate with an
-# honest interval, measure and cancel its liking for a position, and build ratings for many systems
-# from such choices.
+# honest interval, cancel its liking for a position, and build ratings for many systems from such
+# choices.
 #
 # **You need** Part I and chapters 7 and 14. Allow 45 minutes, and 25 minutes more for the
 # exercises. "Going deeper" is optional, and takes another 15 minutes.
@@ -172,9 +172,9 @@ print(f"p = {result.pvalue:.2f}: {result.verdict}")
 # %% [markdown]
 # ## Position and length
 #
-# A judge's tendency to favour an answer for where it stands is **position bias**. Ours has little,
-# by design: its prompt was picked from several in a pilot, and some of the others favoured one
-# position heavily. Do not count on so mild a judge.
+# A judge's tendency to favour an answer for where it stands is **position bias**. Ours has some, as
+# you have seen, and it is mild by design: its prompt was picked from several in a pilot, and some
+# of the others favoured one position heavily. Do not count on so mild a judge.
 #
 # Dettmers and colleagues (2023) published GPT-4's votes on eight chatbots, for eighty questions in
 # both orders. We counted them.
