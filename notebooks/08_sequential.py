@@ -522,7 +522,7 @@ def interval_frame(points, run):
     low = np.array([lower_end(f, b, n) for f, b, n in counts])
     high = np.array([-lower_end(b, f, n) for f, b, n in counts])
     shown = np.clip([low, high], -0.06, 0.14)
-    ending = f"leaves zero after {stop} items" if stop else "never leaves zero"
+    ending = f"leaves zero at item {stop:,}" if stop else "never leaves zero"
     return Chart(
         band(looks, *shown, "interval", "blue"),
         dots([stop] if stop else [], [0] if stop else [], "stop", "orange"),
@@ -550,8 +550,9 @@ Explorer(
 # %% [markdown]
 # **Try it.** The test stops where the band's lower edge first rises through zero. Step through the
 # runs at one gain, and see how widely that point varies. At the stop the interval says only
-# "better"; you may keep going to learn by how much, and it stays valid. Set the gain to zero, and
-# the band narrows around zero.
+# "better"; you may keep going to learn by how much, and it stays valid. With a small gain the edge
+# may dip under zero again, but the verdict stands: a value once struck out stays out. Set the gain
+# to zero, and the band narrows around zero.
 #
 # The freedom to look has its price here too. Here are both kinds of interval on the same counts,
 # for runs that have not found a winner.
