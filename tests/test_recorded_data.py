@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from significance import course
+
 if sys.version_info >= (3, 14):
     import zipfile
 else:
@@ -176,6 +178,51 @@ def test_preferences_hold_every_pair_in_both_orders_and_one_verdict_per_prompt(q
         assert row["winner"] in (["tie"] if first == second else ["model_a", "model_b"])
         shown = questions[row["question_id"]]["expected"], first, second
         assert verdicts.setdefault(shown, row["winner"]) == row["winner"]
+
+
+@pytest.mark.parametrize(
+    ("name", "design"),
+    [
+        (
+            "contamination.csv",
+            {"system": ["untuned", "clean", "leaked"], "version": [*RUN_FILES, "withheld"]},
+        ),
+        ("seeds.csv", {"system": ["gentle", "brisk"], "seed": [str(n) for n in range(1, 11)]}),
+    ],
+)
+def test_trained_runs_are_complete_and_marked_by_the_rule(name, design, questions, mark):
+    rows = read(name)
+    assert keys(rows, "item", *design) == sorted(product(ITEMS, *design.values()))
+    for row in rows:
+        assert row["score"] == str(mark(questions[row["item"]]["expected"], row["answer"])), row
+
+
+def test_half_of_the_passages_leaked_and_each_leaked_whole(questions):
+    halves = {(questions[row["item"]]["passage"], row["half"]) for row in read("contamination.csv")}
+    assert Counter(half for _, half in halves) == {"seen": 60, "unseen": 60}
+
+
+def test_the_practice_set_shares_no_passage_with_ours():
+    practice, _ = script("filings").generate(seed=2, count=60)
+    assert not {row["text"] for row in practice} & {row["text"] for row in read("passages.csv")}
+
+
+def test_the_course_loads_scores_by_question_and_in_the_order_of_the_runs():
+    for name, column, system, table in [
+        ("runs.csv", "rollout", "base", course.rollouts("base")),
+        ("seeds.csv", "seed", "brisk", course.seeds("brisk")),
+    ]:
+        for row in read(name):
+            if row["system"] == system:
+                assert table[int(row["item"][1:]) - 1, int(row[column]) - 1] == int(row["score"])
+
+
+def test_the_course_loads_one_version_of_one_trained_system():
+    rows = [row for row in read("contamination.csv") if row["system"] == "leaked"]
+    scores = [int(row["score"]) for row in rows if row["version"] == "reworded"]
+    assert course.contamination("leaked", "reworded").tolist() == scores
+    with pytest.raises(ValueError, match="withheld"):
+        course.contamination("leaked", "missing")
 
 
 @pytest.mark.parametrize("run", ["baseline", "candidate"])

@@ -2,7 +2,16 @@
 
 from ._chart import Chart, band, bars, dots, histogram, line, ranges, rule
 from ._check import check, quiz
-from ._data import data_path, first_rollout, read, rollouts, variants, worked_examples
+from ._data import (
+    contamination,
+    data_path,
+    first_rollout,
+    read,
+    rollouts,
+    seeds,
+    variants,
+    worked_examples,
+)
 from ._explorer import Explorer, Slider
 from ._simulated import homework_data
 
@@ -13,6 +22,7 @@ __all__ = [
     "band",
     "bars",
     "check",
+    "contamination",
     "data_path",
     "dots",
     "first_rollout",
@@ -24,6 +34,7 @@ __all__ = [
     "read",
     "rollouts",
     "rule",
+    "seeds",
     "variants",
     "worked_examples",
 ]

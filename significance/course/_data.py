@@ -65,12 +65,30 @@ def rollouts(system: str) -> Ints:
     >>> rollouts("base").shape
     (600, 4)
     """
-    rows = read("runs")
-    checks.choice("system", system, sorted({row["system"] for row in rows}))
+    return _scores("runs", system=system)
+
+
+def seeds(recipe: str) -> Ints:
+    """The scores of the recipe "gentle" or "brisk": a row per question, a column per seed."""
+    return _scores("seeds", system=recipe)
+
+
+def contamination(system: str, version: str = "original") -> Ints:
+    """The score of "untuned", "clean" or "leaked" on each question.
+
+    ``version`` is that of the passages: "original", "reworded" or "withheld".
+    """
+    return _scores("contamination", system=system, version=version)[:, 0]
+
+
+def _scores(table: str, **wanted: str) -> Ints:
+    rows = read(table)
+    for column, value in wanted.items():
+        checks.choice(column, value, sorted({row[column] for row in rows}))
+        rows = [row for row in rows if row[column] == value]
     scores: dict[str, list[int]] = {row["item"]: [] for row in read("questions")}
-    for row in sorted(rows, key=lambda row: row["rollout"]):
-        if row["system"] == system:
-            scores[row["item"]].append(row["score"])
+    for row in rows:
+        scores[row["item"]].append(row["score"])
     return np.array(list(scores.values()))
 
 
