@@ -20,8 +20,8 @@
 # **Goals.** By the end you can write a plan before a run, take real harness logs through to a
 # release decision, handle items that errored, and leave a record that someone else can check.
 #
-# **You need** Part I. Chapters 6, 7 and 10 help. Allow 70 minutes, 25 minutes more for the
-# exercises, and three hours for the capstone.
+# **You need** Part I. Chapters 6, 7 and 10 help. Allow 45 minutes, 15 minutes more for "Going
+# deeper", 25 minutes for the exercises, and three hours for the capstone.
 #
 # **The package's code** for this chapter is in [`default.py`](../significance/_methods/default.py) and
 # [`forecast.py`](../significance/_methods/forecast.py).
@@ -33,7 +33,8 @@
 # A **comparison record** answers all of that on one page. Half of it is written before the run and
 # half after, in six steps: fix, size, pair, audit, test and estimate, and hold the line. We will go
 # through them on logs from lm-evaluation-harness, which ran flan-t5-small and flan-t5-base on our
-# filing questions. The decision is whether to move up to the larger model.
+# filing questions. The decision is whether to move up to the larger model. (The "base" in its name
+# is a size. Our baseline here is the small one.)
 
 # %%
 import tempfile
@@ -43,28 +44,36 @@ import numpy as np
 
 import significance as sig
 from significance import course
-from significance.course import Chart, dots, line, ranges, rule
-
-rng = np.random.default_rng(11)
+from significance.course import (
+    Chart,
+    Explorer,
+    Slider,
+    dots,
+    line,
+    ranges,
+    rule,
+)
 
 # %% [markdown]
 # ## Before the run: fix and size
 #
-# **Fix** in advance everything that you could otherwise choose after seeing the results.
+# **Fix** in advance everything that you could otherwise choose after seeing the results. Chapter 5
+# showed why: each choice left open gives luck another chance. Medical trials lodge such a plan in a
+# public register before the first patient is treated, and the practice is called
+# **pre-registration**. Yours can be a file in version control. It should name:
 #
 # - The *systems*, down to model revision, prompt and sampling settings.
 # - The **estimand**: in words, the quantity that you are estimating. Ours is the difference in pass
 #   rate on these kinds of question about new filings. "New filings" tells us to cluster by passage.
-# - The *score*. This harness task has two ways of extracting an answer, called filters. We choose
-#   the lenient one now.
+# - The *score*. These logs hold two ways of extracting an answer, called filters. We choose the
+#   lenient one now.
 # - The *smallest difference that matters*. The larger model is slower, so say 10 points.
 # - The *gates*, and the correction for having several.
 #
 # Gates come in two kinds. One that **must improve** passes when its interval lies above zero. One
 # that **must not regress** passes when its interval lies above minus its margin. Ours are a gain
 # overall, and no loss as large as 10 points on revenue or on year questions, since users copy those
-# figures. (For a cost, a margin can also be a share of the baseline, such as `relative_margin=0.1`
-# for a tenth more.)
+# figures.
 #
 # **Size** each gate. Suppose that past model changes flipped about 30% of items, which with a
 # 10-point gain means 20% fixed and 10% broken. For the two slices we ask what it takes to rule out
@@ -73,13 +82,45 @@ rng = np.random.default_rng(11)
 
 # %%
 gain = {"fix_rate": 0.20, "break_rate": 0.10}
-steady = {"fix_rate": 0.15, "break_rate": 0.15, "margin": 0.10}
 print(f"disagreement {sum(gain.values()):.0%}")
-for name, n, rates in ("overall", 200, gain), ("a slice", 33, steady):
-    needed, power = sig.items_needed(**rates), sig.mcnemar_power(n, **rates)
-    print(f"{name}: needs {needed}; with {n}, power {power:.0%}")
+print("overall: needs", sig.items_needed(**gain), "items")
+print(f"with 200, power {sig.mcnemar_power(200, **gain):.0%}")
+
+# %%
+steady = {"fix_rate": 0.15, "break_rate": 0.15}
+print("a slice: needs", sig.items_needed(**steady, margin=0.10), "items")
+print(f"with 33, power {sig.mcnemar_power(33, **steady, margin=0.10):.0%}")
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+def margin_frame(margin):
+    sizes = [10, 20, 33, 50, 75, 100, 150, 200, 250, 300]
+    chances = [sig.mcnemar_power(n, **steady, margin=margin) for n in sizes]
+    ours = chances[sizes.index(33)]
+    return Chart(
+        line(sizes, chances, colour="blue"),
+        dots([33], [ours], "our slice", "orange"),
+        rule("80% target", y=0.8),
+        x="Items in the slice",
+        y="Chance that equal models pass",
+        percent="y",
+        ylim=(0, 1.02),
+        alt=f"With a margin of {100 * margin:.0f} points, equal models pass "
+        f"the gate {ours:.0%} of the time on 33 items.",
+    )
+
+
+Explorer(
+    margin_frame,
+    margin=Slider(
+        "Margin", [0.05, 0.1, 0.15, 0.2, 0.3], start=0.1, form=".0%"
+    ),
+)
 
 # %% [markdown]
+# **Try it.** Widen the margin until our slice reaches the target. Is that a loss you could accept?
+# Before the run, you are still free to ask.
+#
 # The logs that come with the course hold 200 questions, 33 or so of each type. That is a little
 # short for the overall gate and very short for the slices, which will pass only if the candidate is
 # much better on them. In real work this is the moment to get more items or drop a gate. We will go
@@ -106,9 +147,8 @@ print(plan)
 # %% [markdown]
 # That text is the plan file. It also spells out the choices that we left at their defaults: the
 # method is chosen from the kind of scores, there is one look at the end, and items without a score
-# are handled as described below. (A gate on rare, serious failures in a graded score should name
-# `method="bounded"`, for the reason that chapter 12 gives.) Commit it before the runs, and your
-# version history shows that the bar came first.
+# are handled as described below. Commit it before the runs, and your version history shows that
+# the bar came first.
 
 # %% [markdown]
 # ## After the run: pair and audit
@@ -155,23 +195,23 @@ for name, run in ("baseline", old), ("candidate", new):
 # %% [markdown]
 # ## The decision: test, estimate and hold the line
 #
-# `compare` picks the method from the data, and judges each gate of the plan.
+# `compare` picks the method from the data, and holds each gate of the plan to its threshold.
 
 # %%
 result = sig.compare(old, new, plan=plan)
 result
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
+intervals = {gate.name: gate.difference for gate in result.gates}
 Chart(
-    ranges({gate.name: gate.difference for gate in result.gates}),
-    rule("must improve", x=0),
-    rule("must not regress", x=-0.10),
+    ranges(intervals, "95% interval", "blue"),
+    dots([0, -0.10, -0.10], intervals, "that gate's threshold", "orange"),
     x="Difference, in points",
     y="Gate",
     points="x",
     height=2.4,
-    alt="Three intervals. The overall and revenue ones clear their "
-    "thresholds. The one for year questions straddles its threshold.",
+    alt="Three intervals, each with its own threshold. The overall and "
+    "revenue ones clear theirs. The one for year questions straddles its own.",
 )
 
 # %% [markdown]
@@ -182,8 +222,8 @@ Chart(
 #
 # A gate has three possible outcomes: it passes when its interval clears the threshold, fails when
 # the interval lies wholly on the wrong side, and is otherwise **undecided**. The year gate is
-# undecided, as the sizing told us it probably would be. Since any of three gates could fail by
-# luck, failure is judged on an interval widened by Holm's method; we come back to that below.
+# undecided, as the sizing told us it probably would be. (With several gates, one could fail by
+# luck, so `compare` asks for more evidence of a failure. "Going deeper" explains.)
 #
 # Now **hold the line**. You will be tempted to widen that margin, or to call the gate unimportant
 # after all, or to add items until it passes. Each of those is choosing the test after seeing the
@@ -220,10 +260,11 @@ print("departures from the plan:", len(record.departures))
 logs = course.data_path("logs/inspect")
 old = sig.load_run(logs / "baseline.eval")
 new = sig.load_run(logs / "candidate.eval")
-changes = new.scores - old.scores
-lost, total = np.isnan(changes).sum(), np.nansum(changes)
+changes = new.scores - old.scores  # nan, "not a number", if an item errored
+known = changes[~np.isnan(changes)]
+lost, total = len(changes) - len(known), known.sum()
 print(f"{len(changes)} items, {lost} missing")
-print(f"difference on the rest {np.nanmean(changes):+.3f}")
+print(f"difference on the rest {known.mean():+.3f}")
 
 # %% [markdown]
 # We cannot know what the missing items would have shown, but we can bound it. At worst every one
@@ -240,11 +281,12 @@ print(f"all fixed  {(total + lost) / len(changes):+.3f}")
 # `fail`, which scores an error as a failure.
 
 # %%
-ends = {}
+spans = {}
 for policy in "drop", "fail", "bounds":
     outcome = sig.compare(old, new, clusters="passage", missing=policy)
     span = outcome.missing_interval or outcome.difference
-    ends[policy] = outcome.difference.estimate, span.low, span.high
+    estimate = outcome.difference.estimate
+    spans[policy] = sig.Interval(estimate, span.low, span.high)
     print(f"{policy:<7}{span.low:+.3f} to {span.high:+.3f}  {outcome.verdict}")
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -254,7 +296,7 @@ names = {
     "bounds": "allow for anything",
 }
 Chart(
-    ranges({name: sig.Interval(*ends[key]) for key, name in names.items()}),
+    ranges({name: spans[key] for key, name in names.items()}),
     rule("no difference", x=0),
     x="Difference, in points",
     y="Missing items",
@@ -271,184 +313,17 @@ Chart(
 # rig. Put that choice in the plan.
 
 # %% [markdown]
-# ## Many gates
-#
-# Chapter 5 said that several tests need a correction. For gates, it depends on how they combine.
-#
-# Suppose that one result is enough to act on: you will announce a win on *any* of six gates, or
-# ship unless one of them proves harm. Luck then gets six chances, and you must correct. That costs
-# power.
-
-# %%
-for alpha in 0.05, 0.05 / 6:
-    power = sig.mcnemar_power(500, fix_rate=0.10, break_rate=0.05, alpha=alpha)
-    print(f"alpha {alpha:.4f}: power {power:.0%}")
-
-# %% [markdown]
-# For a change that fixes 10% and breaks 5%, on 500 items, it falls from 80% to 57%.
-#
-# Now suppose that you hold the release unless *every* gate proves that the candidate is no worse.
-# Then you need no correction. A candidate that is truly too much worse on some gate has to get past
-# that very gate, and the others cannot help it. (This is called an intersection–union test.) You
-# pay in a different way: a good candidate now has six chances to be unlucky.
-
-# %%
-harmless = {"fix_rate": 0.075, "break_rate": 0.075, "margin": 0.05}
-each = sig.mcnemar_power(500, **harmless)
-print(f"one gate {each:.0%}, all six {each**6:.0%}")
-needed = sig.items_needed(**harmless, power=0.8 ** (1 / 6))
-print(f"for 80% on all six: {needed} items a gate")
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-gates = range(1, 11)
-Chart(
-    line(gates, [each**m for m in gates], "all gates show no loss", "blue"),
-    line(
-        gates,
-        [
-            sig.mcnemar_power(
-                500, fix_rate=0.10, break_rate=0.05, alpha=0.05 / m
-            )
-            for m in gates
-        ],
-        "one gain, corrected",
-        "orange",
-        dashed=True,
-    ),
-    rule("80% target", y=0.8),
-    x="Number of independent gates, 500 items each",
-    y="Chance of success",
-    percent="y",
-    ylim=(0, 1),
-    alt="Both chances start near 80% with one gate and fall as gates are "
-    "added. The chance that all gates pass falls faster.",
-)
-
-# %% [markdown]
-# A harmless change clears all six independent gates only about a quarter of the time. That chance
-# is the **joint power**. It is the solid line in the figure, and the dashed one is the corrected
-# test from above. Keep the gates few, and size each well above 80%.
-#
-# This is why `compare` passes a gate on its ordinary interval, and fails one only on an interval
-# widened by the plan's correction.
-
-# %% [markdown]
-# ## Running an eval programme
-#
-# One comparison is a project. A team that compares every week needs a few standing checks.
-#
-# **Know what your set can see.** A set of 700 items pins one score to about ±3 points. It does not
-# follow that you can act on a 3-point gap.
-
-# %%
-half_width = sig.proportion_interval(560, 700).width / 2
-print(f"one score near 80%: +/- {100 * half_width:.1f} points")
-small_gain = {"fix_rate": 0.09, "break_rate": 0.06}
-print(f"9% fixed, 6% broken: power {sig.mcnemar_power(700, **small_gain):.0%}")
-print(f"needs {sig.items_needed(**small_gain):,} items")
-
-# %% [markdown]
-# Even paired, that change is caught 50% of the time and needs 1,362 items. Smaller gaps take more
-# items, or pairing with repeats.
-#
-# **Correct when you slice.** Past five slices a false alarm is routine, so make the correction
-# automatic. `by=` applies Holm's method.
-
-# %%
-types = [row["type"] for row in course.read("questions")]
-base = course.rollouts("base")
-sliced = sig.compare(base, course.rollouts("base-reprompted"), by=types)
-for part in sliced.slices:
-    print(f"{part.value:<11} {part.difference.estimate:+.3f}  {part.verdict}")
-
-# %% [markdown]
-# **Rerun the unchanged baseline every week.** A hosted model, a judge or a tool can change under
-# you. A common rule is to raise an alarm when the last four weeks' scores span more than the width
-# of the interval that you report. The alternative is this course's usual one: keep a reference
-# week's results, and run the paired test against them.
-
-
-# %%
-def spread_alarm(weeks):  # a row for each question, a column for each week
-    scores = weeks.mean(axis=0)
-    reported = sig.proportion_interval(weeks[:, 0].sum(), len(weeks))
-    return scores.max() - scores.min() > reported.width
-
-
-def paired_alarm(weeks):
-    table = sig.paired_table(weeks[:, 0], weeks[:, -1])
-    return table.difference < 0 and sig.mcnemar(table).pvalue < 0.05
-
-
-# %% [markdown]
-# Test an alarm before you rely on it. Our four recorded rollouts, in a random order, stand in for
-# four weeks. In the last week we simulate a fault, by turning passes into failures at random.
-
-
-# %%
-def four_weeks(drop):
-    weeks = base[:, rng.permutation(4)]
-    weeks[rng.random(len(weeks)) < drop / base.mean(), -1] = 0
-    return weeks
-
-
-for drop in 0, 0.04:
-    months = [four_weeks(drop) for _ in range(1000)]
-    spread = np.mean([spread_alarm(weeks) for weeks in months])
-    paired = np.mean([paired_alarm(weeks) for weeks in months])
-    print(
-        f"drop of {drop:.0%}: spread alarm {spread:.0%}, paired {paired:.0%}"
-    )
-
-# %% [markdown]
-# The spread rule is nearly blind: it misses a 4-point drop nearly nine times in ten. The reported
-# interval allows for the choice of items, which reruns share, so it is far wider than a rerun's
-# noise. The paired test catches the same drop about three times in four. Keep that one. It raised
-# no false alarm here, but four rollouts make too few pairs of weeks to measure that. It may do so
-# one week in forty, so allow for about one a year, and confirm an alarm with a second run.
-
-# %% [markdown]
-# **Each quarter, check the eval against the world.** Your eval is *offline*; what real users then
-# experience, measured in a live experiment, is *online*. For each shipped change, did the online
-# result have the same sign as the offline one? An eval that knew nothing could be right half the
-# time, and noise will flip some small gains even on a good one. A rule of thumb between the two is
-# to alert below 70%. Here we simulate a quarter's ideas, and ship those that gained offline.
-
-# %%
-rng = np.random.default_rng(11)  # start afresh for this simulation
-true_gain = rng.normal(0, 0.03, size=30)
-offline, online = true_gain + rng.normal(0, 0.015, size=(2, 30))
-offline, online = offline[offline > 0], online[offline > 0]
-kept = np.mean(np.sign(offline) == np.sign(online))
-print(f"{len(offline)} shipped, of which {kept:.0%} kept their sign")
-print("alert:", kept < 0.70)
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-Chart(
-    dots(offline[online > 0], online[online > 0], "kept its sign", "blue"),
-    dots(offline[online <= 0], online[online <= 0], "reversed", "orange"),
-    rule("no change online", y=0),
-    x="Offline gain, in points (simulated)",
-    y="Online change, in points",
-    points="xy",
-    alt="The shipped changes, plotted by offline gain and online change. "
-    "Those below the zero line reversed their sign.",
-)
-
-# %% [markdown]
-# So few changes make a noisy check, so treat an alert as a reason to read transcripts and question
-# the eval's validity. Silence proves less than it seems to: if most of your ideas help anyway, a
-# useless eval passes too.
-
-# %% [markdown]
 # ## Your own logs
 #
-# Type the paths of your own two files between the quotes, and run the cell. Until you do, it shows
-# the Inspect logs from above. A path can start from this notebook's folder or be given in full; on
-# Windows, write it with forward slashes.
+# Type the paths of your own two files between the quotes, and run the cell. It needs none of the
+# cells above. Until you type them, it shows the Inspect logs. A path can start from this notebook's
+# folder or be given in full; on Windows, write it with forward slashes.
 
 # %%
 from pathlib import Path
+
+import significance as sig
+from significance import course
 
 my_baseline = ""  # such as "~/evals/old.csv"
 my_candidate = ""
@@ -456,6 +331,8 @@ my_candidate = ""
 if not my_baseline and not my_candidate:
     my_baseline = course.data_path("logs/inspect/baseline.eval")
     my_candidate = course.data_path("logs/inspect/candidate.eval")
+if not my_baseline or not my_candidate:
+    raise ValueError("Fill in both my_baseline and my_candidate.")
 sig.compare(
     sig.load_run(Path(my_baseline).expanduser()),
     sig.load_run(Path(my_candidate).expanduser()),
@@ -498,13 +375,82 @@ sig.compare(
 # - After it, record the table, the test, the difference with its interval, and the audit of the
 #   marker for each system.
 # - Count and bound missing items. Undecided is a result, and not a pass.
-# - Keep checking the eval itself: against its own reruns, and against what happens after you ship.
+# - Hold the line. If you depart from the plan, say so in the record.
+#
+# One comparison is a project. Chapter 17 has the standing checks for a team that compares every
+# night.
+
+# %% [markdown]
+# ## Going deeper
+#
+# ### Many gates
+#
+# Chapter 5 said that several tests need a correction. For gates, it depends on how they combine.
+#
+# Suppose that one result is enough to act on: you will announce a win on *any* of six gates, or
+# ship unless one of them proves harm. Luck then gets six chances, and you must correct. That costs
+# power.
+
+# %%
+for alpha in 0.05, 0.05 / 6:
+    power = sig.mcnemar_power(500, fix_rate=0.10, break_rate=0.05, alpha=alpha)
+    print(f"alpha {alpha:.4f}: power {power:.0%}")
+
+# %% [markdown]
+# For a change that fixes 10% and breaks 5%, on 500 items, it falls from 80% to 57%.
+#
+# Now suppose that you hold the release unless *every* gate proves that the candidate is no worse.
+# Then you need no correction. A candidate that is truly too much worse on some gate has to get past
+# that very gate, and the others cannot help it. (This is called an intersection–union test.) You
+# pay in a different way: a good candidate now has six chances to be unlucky.
+
+# %%
+harmless = {"fix_rate": 0.075, "break_rate": 0.075, "margin": 0.05}
+each = sig.mcnemar_power(500, **harmless)
+print(f"one gate {each:.0%}, all six {each**6:.0%}")
+target = 0.8 ** (1 / 6)  # six such chances multiply to 80%
+needed = sig.items_needed(**harmless, power=target)
+print(f"for 80% on all six: {target:.0%} each, or {needed} items a gate")
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+gates = range(1, 11)
+corrected = [
+    sig.mcnemar_power(500, fix_rate=0.10, break_rate=0.05, alpha=0.05 / m)
+    for m in gates
+]
+Chart(
+    line(gates, [each**m for m in gates], "all gates show no loss", "blue"),
+    line(gates, corrected, "one gain, corrected", "orange", dashed=True),
+    rule("80% target", y=0.8),
+    x="Number of independent gates, 500 items each",
+    y="Chance of success",
+    percent="y",
+    ylim=(0, 1),
+    alt="Both chances start near 80% with one gate and fall as gates are "
+    "added. The chance that all gates pass falls faster.",
+)
+
+# %% [markdown]
+# A harmless change clears all six independent gates only about a quarter of the time. That chance
+# is the **joint power**. It is the solid line in the figure, and the dashed one is the corrected
+# test from above. Keep the gates few, and size each well above 80%.
+#
+# This is why `compare` passes a gate on its ordinary interval, and fails one only on an interval
+# widened by the plan's correction, which is Holm's method unless you choose another.
+#
+# ### Gates on other kinds of score
+#
+# For a cost, a margin can be a share of the baseline, such as `relative_margin=0.1` for a tenth
+# more. A gate on rare, serious failures in a graded score should name `method="bounded"`, for the
+# reason that chapter 12 gives. [Plans and records](../docs/plans-and-records.md) lists all that a
+# gate can say.
 
 # %% [markdown]
 # ## Terms
 #
 # - **Comparison record**: a plan and its results, kept together so that a decision can be checked
 #   later.
+# - **Pre-registration**: putting the plan of an analysis on record before its results exist.
 # - **Estimand**: the quantity that a comparison sets out to estimate, stated in words.
 # - **Must improve**: a gate that passes when its interval lies above zero.
 # - **Must not regress**: a gate that passes when its interval lies above minus its margin.
@@ -599,7 +545,7 @@ course.check("11.2")
 # %% [markdown]
 # ### 11.3 The gates keep blocking us
 #
-# A team has 5 independent gates, each on 300 items, and each must rule out a loss of 5 points. Harmless
+# This one uses "Going deeper". A team has 5 independent gates, each on 300 items, and each must rule out a loss of 5 points. Harmless
 # changes flip 12% of items, half each way. The team complains that releases are nearly always blocked,
 # and proposes a Bonferroni correction. What is the chance that a harmless change passes all 5 gates,
 # to three decimal places or more? Which helps: `"a correction"` or `"more items"`?

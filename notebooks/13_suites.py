@@ -17,11 +17,11 @@
 # %% [markdown]
 # # 13. A suite of benchmarks
 #
-# **Goals.** By the end you can turn several benchmarks into one score with the right interval, read
-# a table of per-task results without being misled, and tell a claim about two runs from a claim
-# about two ways of building a system.
+# **Goals.** By the end you can turn several benchmarks into one score with the right interval, tell
+# a claim about these benchmarks from a claim about others like them, and read a table of per-task
+# results without being misled.
 #
-# **You need** chapters 4, 5 and 7. Allow 55 minutes, and 20 minutes more for the exercises.
+# **You need** chapters 4, 5 and 7. Allow 45 minutes, and 20 minutes more for the exercises.
 #
 # **The package's code** for this chapter is in [`suites.py`](../significance/_methods/suites.py).
 #
@@ -40,20 +40,18 @@ from significance.course import (
     Explorer,
     Slider,
     bars,
-    dots,
     line,
     ranges,
     rule,
 )
 
-rng = np.random.default_rng(13)
-
 # %% [markdown]
 # ## Two averages
 #
-# A **suite** is a set of benchmarks, or *tasks*, that are reported together. So in this chapter a
-# task is a whole set of items, and not one of them. Here is the colleagues' suite, which is made
-# up. Each task has its paired table: both pass, fixed, broken, neither.
+# A **suite** is a set of benchmarks, reported together, and each benchmark in it is a **task**. So
+# a task is a whole set of items. (Agent benchmarks often say "task" for a single test case. In this
+# course that is an item.) Here is the colleagues' suite, which is made up. Each task has its paired
+# table: both pass, fixed, broken, neither.
 
 # %%
 suite = {
@@ -62,10 +60,10 @@ suite = {
     "sql": (18, 2, 14, 6),
 }
 old, new, tasks = [], [], []
-for name, counts in suite.items():  # turn each table back into items
-    old.extend(np.repeat([1, 0, 1, 0], counts))
-    new.extend(np.repeat([1, 1, 0, 0], counts))
-    tasks.extend([name] * sum(counts))
+for name, (both, fixed, broken, neither) in suite.items():
+    old += [1] * both + [0] * fixed + [1] * broken + [0] * neither
+    new += [1] * both + [1] * fixed + [0] * broken + [0] * neither
+    tasks += [name] * (both + fixed + broken + neither)
 old, new, tasks = np.array(old), np.array(new), np.array(tasks)
 
 # %% [markdown]
@@ -101,7 +99,7 @@ print(f"macro:  {100 * gains.mean():+.1f} points")
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 def weight_frame(share):
     weights = np.array([share, (1 - share) / 2, (1 - share) / 2])
-    total = weights @ gains
+    total = sum(weights * gains)
     return Chart(
         bars(list(suite), weights * gains, "weight × gain", "grey"),
         bars(["the suite"], [total], "their sum", "blue"),
@@ -160,15 +158,30 @@ for name, part in zip(suite, parts, strict=True):
 # it pools the items.
 
 # %%
-print("macro: ", sig.compare(old, new, average_over=tasks).difference)
-print("pooled:", sig.compare(old, new).difference)
+macro = sig.compare(old, new, average_over=tasks).difference
+pooled = sig.compare(old, new).difference
+print("macro: ", macro)
+print("pooled:", pooled)
 
 # %% [markdown]
 # Suppose instead that 70% of your users' requests are like trivia, 10% like law and 20% like SQL.
 
 # %%
 traffic = {"trivia": 0.7, "law": 0.1, "sql": 0.2}
-print(sig.compare(old, new, average_over=tasks, weights=traffic).difference)
+yours = sig.compare(old, new, average_over=tasks, weights=traffic).difference
+print(yours)
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+Chart(
+    ranges({"equal": macro, "by traffic": yours, "by item count": pooled}),
+    rule("no change", x=0),
+    x="Gain on the suite (points)",
+    y="Weights",
+    points="x",
+    height=2.4,
+    alt="Three intervals from the same results. With equal weights it lies "
+    "below zero, by traffic it spans zero, and by item count it lies above.",
+)
 
 # %% [markdown]
 # For that mix the gains and losses about cancel. The same files now say "worse" with equal weights,
@@ -325,105 +338,6 @@ for n in 100, 500, 5000:
 # the change works better here. Compare the gains and their intervals.
 
 # %% [markdown]
-# ## Two runs are not two recipes
-#
-# So far each system has been one fixed thing: this checkpoint, with this prompt. But "model A beats
-# model B" is usually meant to hold however the question is laid out, and scores are known to move
-# with details as slight as separators and capital letters (Sclar and colleagues 2024). This is
-# called **prompt sensitivity**.
-#
-# We recorded both Flan-T5 models on 240 questions under six formats, all fixed before the recording
-# began. `plain` gives the passage and then the question, and `reversed` the question first. `bare`
-# leaves out the labels "Question:" and "Answer:", and `capitals` has its labels in capital letters.
-# `instructed` and `sentence` each add an instruction.
-
-# %%
-scores = course.variants("score")
-formats = ["plain", "reversed", "bare", "capitals", "instructed", "sentence"]
-# A row for each format and a column for each question.
-small = np.array([scores[f"small-{name}"] for name in formats])
-base = np.array([scores[f"base-{name}"] for name in formats])
-by_format = base.mean(axis=1) - small.mean(axis=1)
-
-print("format       small    base    gain")
-for i, name in enumerate(formats):
-    rates = f"{small[i].mean():8.1%}{base[i].mean():8.1%}"
-    print(f"{name:<10}{rates}{100 * by_format[i]:+8.1f}")
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-Chart(
-    dots(formats, base.mean(axis=1), "flan-t5-base", "blue"),
-    dots(formats, small.mean(axis=1), "flan-t5-small", "orange"),
-    x="Prompt format",
-    y="Pass rate on 240 questions",
-    percent="y",
-    ylim=(0.2, 0.8),
-    alt="Each model's pass rate moves by many points from format to format. "
-    "The larger model is ahead under all six.",
-)
-
-# %% [markdown]
-# From format to format the small model runs from 33.3% to 53.8%, and the larger from 57.9% to
-# 74.2%. The answers were sampled, but on this many questions that luck is worth only a few points.
-# The rest is the format. Nor do the models like the same formats: the best for the larger,
-# `instructed`, is among the worst for the small. So how far apart are the models? The last column
-# says anything from 15.4 to 31.7 points, and that is with the same format for both.
-
-# %%
-least = base.mean(axis=1).min() - small.mean(axis=1).max()
-print(f"small at its best against base at its worst: {100 * least:+.1f}")
-
-# %% [markdown]
-# Someone who tuned the prompt for the small model and took no care over its rival could report a
-# gap of 4.2.
-#
-# To claim something about the models, treat the formats as a sample, as we did the tasks. There is
-# one difference. Every format was tried on the same questions, so the luck of the questions is
-# shared, and the spread between formats does not show it. Formats and questions are *crossed*, like
-# the judges and tasks of chapter 9, and each adds its own variance to the mean gain. For the
-# questions' part we make the passage the unit, as usual.
-
-# %%
-by_question = (base - small).mean(axis=0)  # averaged over the formats
-by_passage = by_question.reshape(48, 5).mean(axis=1)
-from_formats = by_format.var(ddof=1) / len(by_format)
-from_passages = by_passage.var(ddof=1) / len(by_passage)
-these, others = np.sqrt(from_passages), np.sqrt(from_passages + from_formats)
-print(f"gain {100 * by_format.mean():.1f} points")
-print(f"standard error for these formats: {100 * these:.1f}")
-print(f"standard error for new formats:   {100 * others:.1f}")
-
-# %% [markdown]
-# The formats raise the standard error from 2.5 points to 3.6. A gain of 23.3 survives that easily,
-# so the larger model is better under formats like these. A gain of 6 would have been more than two
-# standard errors for these formats, and fewer than two for new ones. The luck of single answers is
-# in both of our variances, so their sum errs on the wide side. The mixed model of chapter 9 counts
-# it once.
-#
-# ### Seeds
-#
-# Training has the same trap, at a higher price. A **recipe** is a way of making a model: its data,
-# its loss, its settings. Run it twice with different random seeds and you get two checkpoints whose
-# true scores differ (Bouthillier and colleagues 2021). Here we simulate one recipe against itself,
-# with seeds that move the true score by a standard deviation of one point, and with the systems
-# disagreeing on a fifth of the items.
-
-# %%
-one_seed, another_seed = rng.normal(0, 0.01, size=(2, 100_000))
-true_gaps = another_seed - one_seed
-for n in 500, 5000, 50_000:
-    error = np.sqrt(0.2 / n)  # the standard error of a paired difference
-    seen = rng.normal(true_gaps, error)
-    named = np.mean(abs(seen) > 1.96 * error)
-    print(f"{n:6,} items: a winner in {named:.0%} of comparisons")
-
-# %% [markdown]
-# The larger the eval, the more often it names a winner between identical recipes. The test is not
-# at fault: those two checkpoints do differ. If you are choosing which checkpoint to ship, that is
-# the answer you need. If you are choosing which recipe to keep, you have one observation of each.
-# Train several seeds of both, and compare them with the seed as the unit.
-
-# %% [markdown]
 # ## Where it stops working
 #
 # **The tasks must share a scale.** The mean of a pass rate, a mark out of ten and a BLEU score is
@@ -438,10 +352,24 @@ for n in 500, 5000, 50_000:
 # be near-copies. The interval for new tasks is a fair guide to tasks chosen in the same way, and
 # says nothing of other kinds.
 #
-# **The stratified error needs independent items.** If a task's items come in clusters, give
-# `compare` those as well. Our six types share their passages, which the macro average above
-# ignored. As the types are of equal size it equals the pooled score, so chapter 7's interval by
-# passage is the one to quote.
+# **The stratified error needs independent items.** If each cluster lies within one task, as when
+# every benchmark has documents of its own, give `compare` both `average_over` and `clusters`. Ours
+# do not: one passage supplies questions to five types, so the tasks' errors are linked and their
+# variances no longer simply add. `compare` refuses that combination. Our types are of equal size,
+# though, so the macro average equals the pooled score. Leave out `average_over`, and cluster by
+# passage.
+
+# %%
+passages = [row["passage"] for row in course.read("questions")]
+print("by type:   ", overall)
+print("by passage:", sig.compare(first, second, clusters=passages).difference)
+
+# %% [markdown]
+# Here it makes little difference. With unequal weights, use chapter 7's bootstrap: resample whole
+# passages, and work out the weighted mean afresh each time.
+#
+# **Each system was one checkpoint with one prompt.** Another training seed or another layout of the
+# question would have moved every row of the table. Chapter 17 measures by how much.
 
 # %% [markdown]
 # ## Takeaways
@@ -452,8 +380,6 @@ for n in 500, 5000, 50_000:
 #   each task is one observation, and only more tasks help.
 # - In a table of tasks, read the tally, correct for the number of rows, and
 #   ask what each row was large enough to see.
-# - One prompt and one seed compare two runs. To compare models or recipes,
-#   vary those too.
 #
 # [Metrics and suites](../docs/metrics.md) has the same from the command line, and
 # [Further reading](further_reading.md) the sources.
@@ -461,17 +387,14 @@ for n in 500, 5000, 50_000:
 # %% [markdown]
 # ## Terms
 #
-# - **Suite**: a set of benchmarks, or tasks, that are reported together.
+# - **Suite**: a set of benchmarks that are reported together.
+# - **Task**: one benchmark of a suite, with items of its own.
 # - **Pooled score**: the mean over all of a suite's items, in which a task
 #   counts by its size. Also called the micro average.
 # - **Macro average**: the mean of the tasks' means, in which each task counts
 #   the same.
 # - **Stratified standard error**: that of a weighted mean over a fixed set of
 #   tasks, built from the variation within each task.
-# - **Prompt sensitivity**: how much a score moves between prompts that ask for
-#   the same thing.
-# - **Recipe**: a way of training a model, as opposed to one checkpoint that it
-#   produced.
 
 # %% [markdown]
 # ## Exercises
