@@ -12,7 +12,7 @@ import numpy as np
 from .._methods import checks
 from .._methods.checks import is_pass_fail
 from .._words import listing, option
-from . import _names
+from . import _cells, _names
 from ._data import RunData, file_name, refuse_same_cells
 from ._formats import read_rows
 from ._meanings import meaning
@@ -107,7 +107,7 @@ def load_runs(wanted: Sequence[Wanted], reading: Reading) -> list[RunData]:
             "some systems' scores have ids and others have not; give all as Runs, files or "
             "mappings from id to score, or all as sequences in the same order"
         )
-    runs = _shared(_load(each, reading) for each in wanted)
+    runs = _shared(_load(each, reading, alone=len(wanted) == 1) for each in wanted)
     _refuse_other_scopes(runs)
     runs = [_without_stand_ins(run, runs) for run in runs]
     if kinds == {False}:
@@ -162,17 +162,24 @@ def _has_ids(source: Any) -> bool:
     return isinstance(source, Run | RunData | Mapping) or _is_tabular(source)
 
 
-def _load(wanted: Wanted, reading: Reading) -> RunData:
+def _load(wanted: Wanted, reading: Reading, *, alone: bool) -> RunData:
     source, name, planned = wanted.source, wanted.name, wanted.planned
     if isinstance(source, Run):
         return data_of(source)
     if isinstance(source, RunData):
         return source
-    if isinstance(source, Rows):
-        return select(source, reading, wanted.system)
     if not _is_tabular(source):
         return from_memory(wanted.role, source)
-    rows = read_table(source, wanted.role, reading)
+    rows = source if isinstance(source, Rows) else read_table(source, wanted.role, reading)
+    if alone and _lacks_only_ids(rows, reading):
+        # With the file's name in them, these ids cannot pair its rows with another file's.
+        rows.number_items(f"{rows.path}, {rows.unit} ")
+        rows.warnings.append(
+            f"No column of {rows.path} names the item, so each row counts as one. If some rows "
+            f"share an item, name its column with {option('id')}."
+        )
+    if rows is source:
+        return select(rows, reading, wanted.system)
     if name is None and planned and planned in systems_in(rows):
         name = planned
     if name and _name_selects(rows, name, reading):
@@ -181,6 +188,16 @@ def _load(wanted: Wanted, reading: Reading) -> RunData:
     if is_frame(source) and run.system is None:
         name = name or planned
     return replace(run, name=name or run.name)
+
+
+def _lacks_only_ids(rows: Rows, reading: Reading) -> bool:
+    """Whether each row can be an item: the table has a header, and no sign of rollouts."""
+    if rows.id or reading.id or _names.id_columns(rows.columns) or holds_votes(rows, reading.score):
+        return False
+    values = [c for c in rows.columns if _cells.is_readable(c) and not _cells.means_missing(c)]
+    headless = any(not among([c], _names.SCORE) or c in rows.distinct(c) for c in values)
+    repeats = reading.repeat or among(rows.columns, _names.REPEAT)
+    return not (headless or repeats or rows.by_system)
 
 
 def _name_selects(rows: Rows, name: str, reading: Reading) -> bool:

@@ -78,6 +78,12 @@ class Rows:
         return listing(self.columns, 20)
 
     @property
+    def by_system(self) -> bool:
+        """Whether each row is that of another system."""
+        named = _names.among(self.columns, _names.SYSTEM)
+        return any(len(self.distinct(column)) == len(self) > 1 for column in named)
+
+    @property
     def task(self) -> str | None:
         """The scope of a log that has just one, whose ids therefore do not spell it out."""
         return min(self.scopes) if len(self.scopes) == 1 else None
@@ -121,10 +127,10 @@ class Rows:
             notes[3:] = [f"{len(notes) - 3:,} more warnings about {column!r} are not shown."]
         return notes
 
-    def number_items(self) -> None:
+    def number_items(self, prefix: str = "") -> None:
         """Make each row an item, in a table that has no column of ids."""
         self.id = self.unit
-        self._packed[self.id] = {0: marshal.dumps(list(self._places))}
+        self._packed[self.id] = {0: _pack([f"{prefix}{place}" for place in self._places])}
 
     def treat_as_missing(self, codes: Any) -> None:
         """Take these cells, such as -1 or 'timeout', to mean that there is no score."""

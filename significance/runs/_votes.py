@@ -157,7 +157,8 @@ def read_votes(tables: Sequence[Rows], id: str | None) -> Votes:
 
 
 def _unblinded(rows: Rows) -> list[str]:
-    if "anony" not in rows.columns or not (named := int((rows.numbers("anony") == 0).sum())):
+    flags = _names.among(rows.columns, {"anony"})
+    if not flags or not (named := int((rows.numbers(flags[0]) == 0).sum())):
         return []
     return [
         f"In {rows.path}, 'anony' is false for {counted(named, 'verdict')}: the voter saw the "

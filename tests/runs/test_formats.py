@@ -114,7 +114,7 @@ def test_samples_listed_under_each_id_are_rollouts(tmp_path, document):
 def test_two_long_lists_are_not_taken_for_two_items(tmp_path):
     with pytest.raises(ValueError, match="no scores by item"):
         load_run(write(tmp_path / "run.json", {"old": [1, 0, 1], "new": [1, 1, 1]}))
-    with pytest.raises(ValueError, match="names the item"):
+    with pytest.raises(ValueError, match="several systems"):
         load_run(write(tmp_path / "run.json", dict.fromkeys(["old", "new"], [{"score": 1}] * 3)))
 
 

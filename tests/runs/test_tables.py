@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from significance import compare, describe
 from significance.runs import _source
 
 EXPECTED = {"007": 1, "7": 0, "NA": 0.5, "café": 1}
@@ -190,3 +191,21 @@ def test_ids_that_look_like_noise_keep_their_letters(read, encoding):
         ids = [f"{''.join(rng.choice(pieces, 2))}{n}" for n in range(size)]
         text = "id,score\n" + "".join(f"{id},1\n" for id in ids)
         assert list(read(text.encode(encoding)).ids) == ids
+
+
+@pytest.mark.parametrize("content", ["answer,correct\na,1\nb,\nc,0\n", 'correct\n1\n""\n0\n\n'])
+def test_only_pairing_needs_ids(read, tmp_path, content):
+    old, new = read(content, "old.csv"), read(content, "new.csv")
+    result = describe(tmp_path / "old.csv")
+    assert (result.items, result.missing, result.score.estimate) == (2, 1, 0.5)
+    assert "each row counts as one" in " ".join(result.warnings)
+    with pytest.raises(ValueError, match="no item in common"):
+        compare(old, new)
+    with pytest.raises(ValueError, match="names the item"):
+        compare(tmp_path / "old.csv", tmp_path / "new.csv")
+
+
+@pytest.mark.parametrize("content", ["trial,score\n1,1\n2,0\n", "a,pass\nb,fail\nc,pass\n"])
+def test_rows_are_not_items_among_rollouts_or_without_a_header(read, content):
+    with pytest.raises(ValueError, match="names the item"):
+        read(content)

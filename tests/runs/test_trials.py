@@ -199,6 +199,11 @@ def test_one_agent_with_two_settings_is_two_systems(tmp_path):
     assert load_run(tmp_path, system='{"effort": "high"}').mean == 1
 
 
+def test_an_id_is_the_same_with_spaces_round_it(tmp_path):
+    file = deepeval(tmp_path, [Trial("Why?", 0, True, False), Trial("Why? ", 0, False, False)], "")
+    assert load_run(file).scores.tolist() == [0.5]
+
+
 def test_a_plan_beyond_the_limit_is_refused(tmp_path):
     file = terminal_bench(tmp_path, draw(0), "sums")
     write(tmp_path / "run_metadata.json", {"task_ids": TASKS, "n_attempts": 10**9})

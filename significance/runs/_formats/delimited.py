@@ -47,6 +47,8 @@ def read(source: Source) -> Rows:
     # The csv module's limit is global, and too low for a column of transcripts.
     previous = csv.field_size_limit(MAX_CELL)
     try:
+        if alone := _one_column(source):
+            return alone
         header, notes = _find_header(source)
         try:
             rows = _read_body(source, header, '"')
@@ -62,6 +64,18 @@ def read(source: Source) -> Rows:
         return rows
     finally:
         csv.field_size_limit(previous)
+
+
+def _one_column(source: Source) -> Rows | None:
+    """A name above nothing but scores. Among those, a blank line is a missing one."""
+    top = [line.strip().strip('"') for line in islice(source.text(), HEADER_SEARCH)]
+    named = top[0].replace(" ", "_").isidentifier() and any(map(_is_value, top[1:]))
+    if not named or not all("," not in cell and _cells.is_readable(cell) for cell in top[1:]):
+        return None
+    cells = [line.strip('"') for line in source.text().read().rstrip().splitlines()[1:]]
+    rows = Rows(source.path, "table")
+    rows.add_columns(range(2, len(cells) + 2), {top[0]: cells})
+    return rows
 
 
 def _read_body(source: Source, header: _Header, quote: str | None) -> Rows:

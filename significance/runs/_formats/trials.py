@@ -11,6 +11,7 @@ from itertools import product
 from typing import Any
 
 from ..._words import counted, quoted
+from .._cells import label
 from .._rows import Rows
 from .._source import Record
 
@@ -39,7 +40,7 @@ class Trial:
 
     @property
     def item(self) -> Item:
-        return self.scope, self.id
+        return self.scope, label(self.id)
 
 
 def add_trials(
@@ -57,6 +58,7 @@ def add_trials(
     """
     if len(planned) * len(attempts) > MAX_TRIALS:
         raise ValueError(f"{rows.path} plans more than the limit of {MAX_TRIALS:,} trials")
+    planned = [(name, label(id)) for name, id in planned]
     logged = dict.fromkeys(trial.item for trial in trials)
     rows.scopes |= {name for name, _ in [*logged, *planned] if name}
     # Trials are stored as they finish; a sequential test needs an order blind to the outcome.
@@ -116,11 +118,14 @@ def _record(rows: Rows, trial: Trial, repeat: str | None, scope: str | None) -> 
 
 
 def _tell_of_errors(rows: Rows, trials: list[Trial]) -> None:
-    errors: dict[str | None, list[Any]] = defaultdict(list)
-    for trial in trials:
-        if trial.error:
-            errors[trial.system].append(trial.error)
-    for system, found in errors.items():
+    """Explain the columns in which an error set a value aside, or left none at all."""
+    for system in dict.fromkeys(trial.system for trial in trials if trial.error):
+        own = [trial for trial in trials if trial.system == system]
+        broken = [trial for trial in own if trial.error]
+        columns = {name for t in broken for name, value in t.measures.items() if value is not None}
         where = rows.file_of(len(rows) - 1) + (f" ({system})" if system else "")
-        text = f"In {where}, an error left {counted(len(found), 'trial')} without a score"
-        rows.note(rows.columns, f"{text}, such as {quoted(found[0])}.", system)
+        text = (
+            f"In {where}, an error leaves {counted(len(broken), 'trial')} without a score, "
+            f"whatever was logged. The first is {quoted(broken[0].error)}."
+        )
+        rows.note(rows.columns if len(broken) == len(own) else columns, text, system)
