@@ -63,9 +63,7 @@ def sequential(runs: Floats, *_: Any) -> Estimate:
 
 
 def over_tasks(tasks: Ints, runs: Floats, clusters: Ints | None, limits: Range) -> Estimate:
-    span = limits[1] - limits[0]
-    options = {"clusters": clusters, "limits": (-span, span), "confidence_level": LEVEL}
-    return suites.weighted_mean(_contrast(runs), tasks, np.ones(tasks.max() + 1), **options)
+    return suites.Suite(tasks, np.ones(tasks.max() + 1), clusters, limits, LEVEL).difference(*runs)
 
 
 def task_means(runs: Floats, tasks: Ints, _: Range) -> Estimate:

@@ -1,25 +1,28 @@
 """Hand a `Measure` to the method that suits it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .._methods.audits import Audited, correct_for_judge
-from .._methods.checks import Floats, Ints, Range, is_pass_fail
-from .._methods.default import estimate_difference, estimate_score
+from .._methods.checks import Floats, Ints, is_pass_fail
+from .._methods.default import (
+    estimate_difference,
+    estimate_score,
+    many_clusters,
+)
 from .._methods.judges import audit_judge
 from .._methods.quantiles import quantile_difference, quantile_score
-from .._methods.results import Estimate, Interval
+from .._methods.results import Estimate, Interval, widest
 from .._methods.sequential import sequential_test
-from .._methods.suites import weighted_mean
-from .._methods.t_test import subtract
 from .._results.record import Audit
 from .._words import counted, option
 from ..runs._audit import Labels
 from ..runs._load import ROLES
 from .measure import Measure
-from .seeds import with_whole_runs
+from .seeds import suite_of, with_whole_runs
 
 
 def estimate(measure: Measure) -> Estimate:
@@ -31,43 +34,33 @@ def estimate(measure: Measure) -> Estimate:
 def _over_items(measure: Measure) -> Estimate:
     if measure.truth:
         return _corrected(measure)[-1]
-    values, clusters = measure.values, measure.cluster_codes
-    score_range, level, paired = measure.score_range, measure.level, len(measure.systems) == 2
-    if measure.statistic.quantile and measure.scores.rollouts.max() > 1:
-        values, clusters = _each_rollout(measure)
-    if measure.stretch and paired:
-        values = values * [[1 + measure.stretch], [1]]
-        score_range = score_range and _stretched(score_range, 1 + measure.stretch)
-
-    if quantile := measure.statistic.quantile:
-        shared: dict[str, Any] = dict(clusters=clusters, confidence_level=level, seed=measure.seed)
-        if paired:
-            return quantile_difference(values[0], values[1], quantile, **shared)
-        return quantile_score(values[0], quantile, **shared)
-    if measure.groups is not None and measure.weights is not None:
-        present, groups = np.unique(measure.groups[measure.analysed], return_inverse=True)
-        if len(present) > 1:
-            if paired and score_range:
-                score_range = score_range[0] - score_range[1], score_range[1] - score_range[0]
-            return weighted_mean(
-                subtract(*values) if paired else values[0],
-                groups,
-                measure.weights[present],
-                clusters=clusters,
-                limits=score_range,
-                confidence_level=level,
-            )
-    if measure.sequential and paired:
-        test = sequential_test(*values, confidence_level=level)
-        return Estimate(test.difference, test.pvalue, "sequential test, valid at every look")
-    choose = estimate_difference if paired else estimate_score
-    return choose(
-        *values,
+    if measure.statistic.quantile:
+        return _item_floor(measure, lambda each: [_quantile(each)])[0]
+    values, limits, level = measure.values, measure.score_range, measure.level
+    if suite := suite_of(measure):
+        if len(values) == 1:
+            return suite.score(values[0])
+        return suite.difference(values[0], values[1], 1 + measure.stretch)
+    shared: dict[str, Any] = dict(
         method=measure.method,
-        clusters=clusters,
-        score_range=score_range,
+        clusters=measure.cluster_codes,
+        score_range=limits,
         confidence_level=level,
     )
+    if len(values) == 1:
+        return estimate_score(values[0], **shared)
+    if measure.sequential:
+        test = sequential_test(*values, confidence_level=level)
+        return Estimate(test.difference, test.pvalue, "sequential test, valid at every look")
+    return estimate_difference(values[0], values[1], scale=1 + measure.stretch, **shared)
+
+
+def _item_floor(measure: Measure, analyse: Callable[[Measure], list[Estimate]]) -> list[Estimate]:
+    """A few clusters never narrow an interval. The methods for a mean see to that themselves."""
+    found, codes = analyse(measure), measure.cluster_codes
+    if codes is None or many_clusters(codes) or measure.method == "bounded":
+        return found
+    return list(map(widest, found, analyse(replace(measure, clusters=None))))
 
 
 def own_score(measure: Measure, system: int) -> Estimate:
@@ -82,29 +75,41 @@ def worst_case(measure: Measure, found: Estimate) -> Interval | None:
     return estimate(replace(measure, method="bounded")).interval
 
 
-def _each_rollout(measure: Measure) -> tuple[Floats, Ints]:
+def _quantile(measure: Measure) -> Estimate:
+    values, clusters = each_rollout(measure)
+    quantile = measure.statistic.quantile or 0
+    shared: dict[str, Any] = dict(
+        clusters=clusters, confidence_level=measure.level, seed=measure.seed
+    )
+    if len(values) == 1:
+        return quantile_score(values[0], quantile, **shared)
+    return quantile_difference(values[0] * (1 + measure.stretch), values[1], quantile, **shared)
+
+
+def each_rollout(measure: Measure) -> tuple[Floats, Ints]:
     """A quantile is of single rollouts, and an item's rollouts are then a cluster."""
+    units = np.arange(len(measure.analysed)) if measure.clusters is None else measure.cluster_codes
+    assert units is not None
+    if measure.scores.by_rollout.shape[2] == 1:
+        return measure.values, units
     cube = measure.cells(measure.scores.by_rollout, measure.analysed)
     if measure.fills:
         cube = np.where(np.isnan(cube), np.array(measure.fills)[:, None, None], cube)
     scored = ~np.isnan(cube).any(axis=0)
-    units = np.arange(len(scored)) if measure.cluster_codes is None else measure.cluster_codes
     return cube[:, scored], np.repeat(units, scored.sum(axis=1))
-
-
-def _stretched(score_range: Range, factor: float) -> Range:
-    low, high = score_range
-    return min(low, low * factor), max(high, high * factor)
 
 
 def _corrected(measure: Measure) -> list[Estimate]:
     """Each system's true score, followed by their difference if there are two."""
-    return correct_for_judge(
-        audited(measure),
-        clusters=measure.cluster_codes,
-        score_range=measure.score_range,
-        confidence_level=measure.level,
-        method=measure.method,
+    return _item_floor(
+        measure,
+        lambda each: correct_for_judge(
+            audited(each),
+            clusters=each.cluster_codes,
+            score_range=each.score_range,
+            confidence_level=each.level,
+            method=each.method,
+        ),
     )
 
 

@@ -2,20 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
+from typing import Any
 
 import numpy as np
 
-from .._methods.checks import Floats
+from .._methods.checks import Floats, Mask
+from .._methods.default import many_clusters
+from .._methods.quantiles import quantile_pvalues
 from .._methods.ranks import holm_by_system, pair_pvalues, rank_ranges
 from .._methods.results import Estimate, Interval
 from .._results.tables import Ranking, RankRange, Standing
 from .._words import listing, option
 from ..runs._scores import Scores
 from .cautions import doubts_about, level_doubts, pooling_note
-from .estimate import estimate, own_score
+from .estimate import each_rollout, estimate
 from .measure import Measure, Options, cluster_name, measure_of
-from .missing import leads_that_hold, missing_effect, systems_lacking
-from .seeds import rollout_note
+from .missing import is_bounded, missing_effect, systems_lacking
+from .seeds import rollout_note, suite_of
 
 _NAMED_IN_SUMMARY = 5
 
@@ -25,16 +29,19 @@ def rank_scores(scores: Scores, options: Options, baseline: str | None) -> Ranki
     if not len(measure.analysed):
         raise ValueError(f"no item has a score from every system. {systems_lacking(measure)}")
     base, items = place_of(baseline, names), len(measure.analysed)
-    own = [own_score(measure, system) for system in range(len(names))]
-    gaps = {
-        k: estimate(measure.of(base, k))
-        for k in range(len(names))
-        if base is not None and k != base
-    }
+    ahead, shown = _leads_that_hold(measure), [measure.of(k) for k in measure.systems]
+    own = list(map(estimate, shown))
+    scored = measure.sign * np.array([found.interval.estimate for found in own])
+    # The items that all the systems have are the fair ones to show, unless they reverse a lead.
+    if misleading := bool((ahead[scored[:, None] < scored] < 1 - level).any()):
+        shown = [_only(measure, k) for k in measure.systems]
+        own = list(map(estimate, shown))
+    others = [k for k in measure.systems if k != base]
+    gaps = {} if base is None else {k: estimate(_only(measure, base, k)) for k in others}
     systems = standings(
-        [(name, found.interval, items) for name, found in zip(names, own, strict=True)],
-        leads_that_hold(measure, _ahead),
-        [gaps[k].interval if k in gaps else None for k in range(len(names))],
+        [(names[k], own[k].interval, len(shown[k].analysed)) for k in measure.systems],
+        ahead,
+        [gaps[k].interval if k in gaps else None for k in measure.systems],
         baseline=base,
         sign=measure.sign,
     )
@@ -45,7 +52,7 @@ def rank_scores(scores: Scores, options: Options, baseline: str | None) -> Ranki
         summary += " Higher is taken as better."
     warnings = [
         *level_doubts(level),
-        *_gap_warnings(measure),
+        *_gap_warnings(measure, misleading),
         *doubts_about(measure),
         *_by_system(names, [*enumerate(own), *gaps.items()]),
     ]
@@ -70,33 +77,77 @@ def rank_scores(scores: Scores, options: Options, baseline: str | None) -> Ranki
     )
 
 
-def _ahead(leaders: Measure, others: Measure) -> Floats:
+def _leads_that_hold(measure: Measure) -> Floats:
     """The p-value of each row's system against each column's where it does better; else 1.
 
-    The two measures differ at most in what they assume of missing scores.
+    What a third system lacks plays no part in a pair's test.
     """
-    systems = leaders.systems
-    pvalues = np.full((len(systems), len(systems)), np.nan)
-    if leaders.blind or len(systems) == 1:
-        return np.ones_like(pvalues)
-    plain = leaders.groups is None and not (leaders.statistic.quantile or leaders.whole_runs)
-    if leaders.method == "auto" and plain:
-        rows, columns, clusters = leaders.values, others.values, leaders.cluster_codes
-        pvalues = pair_pvalues(rows, columns, clusters=clusters, score_range=leaders.score_range)
-        own, other = rows.mean(axis=1), columns.mean(axis=1)
-    else:
-        own, other = (
-            np.array([own_score(side, system).interval.estimate for system in systems])
-            for side in (leaders, others)
-        )
-    leads = leaders.sign * (own[:, None] - other) > 0
+    everyone = list(measure.systems)
+    if is_bounded(measure) and measure.score_range:
+        ends = sorted(measure.score_range, key=lambda end: measure.sign * end)
+        return _ahead(measure, everyone, everyone, ends)
+    if not measure.has_gaps or measure.missing == "fail":
+        return _ahead(measure, everyone, everyone)
+    same_gaps: dict[bytes, list[int]] = {}
+    for system, table in enumerate(measure.scores.by_rollout):
+        gaps = np.isnan(table) if measure.statistic.quantile else ~_only(measure, system).complete
+        # With no range, nothing bounds a system that has gaps.
+        if not is_bounded(_only(measure, system)):
+            same_gaps.setdefault(gaps.tobytes(), []).append(system)
+    pvalues = np.ones((len(everyone), len(everyone)))
+    for rows, columns in product(same_gaps.values(), repeat=2):
+        pvalues[np.ix_(rows, columns)] = _ahead(measure, rows, columns)
+    return pvalues
+
+
+def _only(measure: Measure, *systems: int) -> Measure:
+    """These systems, on all the items that they have."""
+    return replace(measure, systems=systems)
+
+
+def _ahead(
+    measure: Measure, rows: list[int], columns: list[int], fills: Sequence[float] = ()
+) -> Floats:
+    """``fills`` stand in for the missing scores of the rows' systems, and of the columns'."""
+    both = _only(measure, *rows, *columns)
+    if fills:
+        both = replace(both, assumed=(fills[0],) * len(rows) + (fills[1],) * len(columns))
+    if both.blind or len({*rows, *columns}) == 1:
+        return np.ones((len(rows), len(columns)))
+    leads, pvalues = _all_at_once(both, len(rows))
+    leads &= np.not_equal.outer(rows, columns)
     # The pairs that cannot be tested all at once go through `compare`'s own path.
     for row, column in np.argwhere(leads & np.isnan(pvalues)).tolist():
-        pair = leaders.of(column, row)
-        if leaders.assumed and others.assumed:
-            pair = replace(pair, assumed=(others.assumed[column], leaders.assumed[row]))
-        pvalues[row, column] = estimate(pair).pvalue
+        pair = _only(measure, columns[column], rows[row])
+        pvalues[row, column] = estimate(replace(pair, assumed=tuple(fills[::-1]) or None)).pvalue
     return np.where(leads, pvalues, 1.0)
+
+
+def _all_at_once(both: Measure, split: int) -> tuple[Mask, Floats]:
+    """Whether each system before the split leads each after it; and the p-value, or else NaN."""
+    suite, quantile = suite_of(both), both.statistic.quantile
+    values, clusters = each_rollout(both) if quantile else (both.values, both.cluster_codes)
+    if quantile:
+        own = np.quantile(values, quantile, axis=1)
+    else:
+        own = values @ suite.pull if suite else values.mean(axis=1)
+    leads = both.sign * (own[:split, None] - own[split:]) > 0
+    pvalues, pairs = np.full(leads.shape, np.nan), np.argwhere(leads) + np.array([0, split])
+    if both.whole_runs or not len(pairs):
+        return leads, pvalues
+    if quantile:
+        designs = [clusters]
+        if both.cluster_codes is not None and not many_clusters(both.cluster_codes):
+            designs.append(each_rollout(replace(both, clusters=None))[1])
+        shared: dict[str, Any] = dict(level=both.level, seed=both.seed)
+        found = (quantile_pvalues(values, pairs, quantile, clusters=c, **shared) for c in designs)
+        pvalues[leads] = np.max(list(found), axis=0)
+    elif suite:
+        pvalues[leads] = suite.pvalues(values, pairs)
+    elif both.method == "auto":
+        rows, columns = values[:split], values[split:]
+        pvalues = pair_pvalues(rows, columns, clusters=clusters, score_range=both.score_range)
+    return leads, pvalues
 
 
 def _method(measure: Measure, own: list[Estimate]) -> str:
@@ -111,15 +162,17 @@ def _method(measure: Measure, own: list[Estimate]) -> str:
     return f"{test} for each pair, with Holm's correction for each system"
 
 
-def _gap_warnings(measure: Measure) -> list[str]:
+def _gap_warnings(measure: Measure, own_items: bool) -> list[str]:
     if not measure.has_gaps:
         return []
     said = [systems_lacking(measure)]
     if len(measure.analysed) < len(measure.items):
-        said.append(
-            f"Every score shown is on the {len(measure.analysed):,} of {len(measure.items):,} "
-            "items that all the systems have."
-        )
+        shared = f"{len(measure.analysed):,} of {len(measure.items):,} items"
+        if own_items:
+            said.append(f"Each is scored on all its items, since the {shared} shared mislead.")
+        else:
+            said.append(f"Every score shown is on the {shared} that all the systems have.")
+        said.append("A pair's test ignores what the other systems lack.")
     if measure.missing == "bounds" and measure.score_range:
         choices = " or ".join(option("missing", policy) for policy in ("fail", "drop"))
         said.append(f"The ranks allow for whatever is missing, unless you choose {choices}.")

@@ -8,6 +8,7 @@ from .._methods.checks import Floats
 from .._methods.clusters import renumbered
 from .._methods.results import Estimate, clipped
 from .._methods.seeds import RunSpread, chance_of_spread, over_new_runs, run_spread
+from .._methods.suites import Suite
 from .._words import counted, option
 from ..runs._names import words
 from .measure import Measure
@@ -78,13 +79,19 @@ def spreads_of(measure: Measure) -> list[RunSpread]:
     return spreads
 
 
+def suite_of(measure: Measure) -> Suite | None:
+    """The analysed items' groups, if their mean is averaged over several."""
+    if measure.groups is None or measure.weights is None:
+        return None
+    present, groups = np.unique(measure.groups[measure.analysed], return_inverse=True)
+    design = measure.weights[present], measure.cluster_codes, measure.score_range, measure.level
+    return Suite(groups, *design) if groups.any() else None
+
+
 def _shares(measure: Measure) -> Floats:
     """Each analysed item's weight in the mean."""
-    shares = np.ones(len(measure.analysed))
-    if measure.groups is not None and measure.weights is not None:
-        groups = measure.groups[measure.analysed]
-        shares = measure.weights[groups] / np.bincount(groups)[groups]
-    return np.asarray(shares / shares.sum())
+    suite, items = suite_of(measure), len(measure.analysed)
+    return suite.pull if suite else np.full(items, 1 / items)
 
 
 def _table(measure: Measure, system: int, column: str) -> Floats | None:

@@ -21,6 +21,7 @@ class HasIds:
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 Seed = int | np.random.Generator | None
 Range = tuple[float, float]
 ScoresLike = ArrayLike | HasIds
@@ -140,7 +141,7 @@ def pass_fail(name: str, values: Floats) -> None:
     refuse_where(name, values, bad, "pass/fail scores must be 0 or 1")
 
 
-def refuse_where(name: str, values: Floats, bad: NDArray[np.bool_], rule: str) -> None:
+def refuse_where(name: str, values: Floats, bad: Mask, rule: str) -> None:
     if bad.any():
         index = np.argwhere(bad)[0].tolist()
         value = values[tuple(index)]

@@ -84,27 +84,35 @@ def standard_error(values: Floats, codes: Ints | None) -> tuple[float, float]:
     if codes is None:
         return float(values.std(ddof=1)) / math.sqrt(n), n - 1
     totals, shares = np.bincount(codes, values - values.mean()), np.bincount(codes) / n
-    pull = shares**2 / (1 - shares)
-    df = 1 / (shares @ shares + pull.sum() ** 2 - pull @ pull)
-    return math.sqrt((totals**2 / (1 - shares)).sum()) / n, float(df)
+    return math.sqrt((totals**2 / (1 - shares)).sum()) / n, _cr2_df(shares)
 
 
 def cautious_standard_error(values: Floats, codes: Ints) -> tuple[float, float]:
-    """CR2, corrected for strong cluster effects. With clusters of one size it is unchanged.
+    weights, df = cautious_weights(np.bincount(codes))
+    return math.sqrt(weights @ np.bincount(codes, values - values.mean()) ** 2), df
 
+
+def cautious_weights(sizes: Ints) -> tuple[Floats, float]:
+    """What each cluster's squared total of residuals adds to the mean's variance; and the df.
+
+    This is CR2, corrected for strong cluster effects. With clusters of one size it is unchanged.
     CR2 and its degrees of freedom (Bell and McCaffrey 2002) are worked out for independent items.
     Where clusters differ much, the large ones dominate the mean, and both are too hopeful. Imbens
     and Kolesár (2016) adjust the degrees of freedom for that; adjusting the error too is ours.
     """
-    error, df = standard_error(values, codes)
-    shares = np.bincount(codes) / len(values)
+    shares = sizes / sizes.sum()
     pull, lean = shares**2 / (1 - shares), shares @ shares / 2 - shares
     # The mean and half the variance of CR2's estimate, if cluster effects were all the noise.
     expected = pull @ (1 + 2 * lean)
     scatter = pull**2 @ (1 + 4 * lean) + 2 * pull.sum() * (pull @ lean**2) + 2 * (pull @ lean) ** 2
     # With very few degrees of freedom the larger error is correction enough.
-    df = min(df, max(float(expected**2 / scatter), FEW_CLUSTERS - 1))
-    return error * math.sqrt(max(1.0, float(shares @ shares / expected))), df
+    df = min(_cr2_df(shares), max(float(expected**2 / scatter), FEW_CLUSTERS - 1))
+    return max(1.0, shares @ shares / expected) / (1 - shares) / float(sizes.sum()) ** 2, df
+
+
+def _cr2_df(shares: Floats) -> float:
+    pull = shares**2 / (1 - shares)
+    return float(1 / (shares @ shares + pull.sum() ** 2 - pull @ pull))
 
 
 def variance_ratio(values: Floats, codes: Ints) -> float:
@@ -135,7 +143,7 @@ def all_alike(values: Floats, codes: Ints) -> bool:
 def few_cluster_warnings(codes: Ints | None) -> tuple[str, ...]:
     if codes is None:
         return ()
-    clusters, worth = int(codes.max()) + 1, standard_error(np.zeros(len(codes)), codes)[1] + 1
+    clusters, worth = int(codes.max()) + 1, _cr2_df(np.bincount(codes) / len(codes)) + 1
     if worth >= FEW_CLUSTERS - 0.05:
         return ()
     uneven = f", so uneven that they count as about {worth:.0f}" if worth < clusters - 1 else ""

@@ -5,16 +5,18 @@ Item scores                                ``method="auto"`` uses
 =========================================  ===============================================
 Pass or fail                               McNemar's exact test; for one run, Wilson's
 Others, if ten or more differ, not alike   The t-test
-Others, if fewer differ                    The bounded interval; without a range, a warning
+Others, if fewer differ                    The bounded interval, or the t-test as if ten did
 =========================================  ===============================================
 
 In clusters the t-test is by cluster (CR2), and pass/fail scores are treated as the others.
 ``method="t"`` always uses the t-test. ``method="bounded"`` uses the bounded interval wherever the
 range is known, as release 0.1 did; stored plans rely on its results.
 
-The guards at the end each widen an interval in one situation where the plain method is too sure.
+The guards at the end each act in one situation where the plain method is too sure.
 """
 
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Literal, get_args
 
@@ -22,7 +24,8 @@ import numpy as np
 
 from .._words import option
 from .bounded import bounded_mean
-from .checks import Floats, Ints, Range, is_pass_fail
+from .changes import limits_of_change, moved, no_reward_for_breaking, seen_range, step_of
+from .checks import Floats, Ints, Mask, Range, is_pass_fail
 from .clusters import (
     FEW_CLUSTERS,
     all_alike,
@@ -40,6 +43,7 @@ from .mcnemar import mcnemar
 from .results import Estimate, clipped, widest
 from .t_test import (
     ENOUGH_DIFFER,
+    LOPSIDED,
     little_variation_warnings,
     lopsided_warnings,
     skew_of,
@@ -49,9 +53,8 @@ from .t_test import (
 from .table import paired_table
 
 Method = Literal["auto", "t", "bounded"]
-METHODS = get_args(
-    Method
-)  # An interval this many times as wide as the t interval owes its verdict to the range.
+METHODS = get_args(Method)
+# An interval this many times as wide as the t interval owes its verdict to the range.
 _MUCH_WIDER = 1.2
 # The thresholds are ours.
 _MANY_CLUSTERS = 20
@@ -59,6 +62,7 @@ _MANY_CLUSTERS = 20
 TAIL_REACH = 1.5
 # Two equal outliers among tiny changes give 0.71, and three give 0.58.
 _DOMINANT_SKEW = 0.65
+_BY_CLUSTER = "t-test by cluster (CR2)"
 _DOMINATED = (
     "One or two extreme items dominate the mean, so the interval can be too narrow. Check that "
     "their scores are real; if they are, only more items will show how common they are."
@@ -73,26 +77,33 @@ def estimate_difference(
     clusters: Ints | None,
     score_range: Range | None,
     confidence_level: float,
+    scale: float = 1.0,
 ) -> Estimate:
-    """The mean difference, with an interval and a p-value that agree."""
-    level, clusters, exact = confidence_level, shared_codes(clusters), None
-    if method != "t" and is_pass_fail(score_range, old, new):
-        table = paired_table(old, new)
-        interval = difference_interval(table, confidence_level=level)
-        exact = Estimate(interval, mcnemar(table).pvalue, "McNemar's exact test", basis="counts")
-        if clusters is None:
-            return exact
-    differences = subtract(old, new)
-    low, high = score_range or _seen_range(old, new)
-    limits, known = (low - high, high - low), score_range is not None
-    if method == "t" or (method == "auto" and enough_differ(differences, clusters)):
-        found = clipped(_t_test(differences, clusters, level, method), limits if known else None)
-    else:
-        found = _bounded(differences, clusters, limits, known, level)
-        found = _alike_clusters(found, differences, clusters, limits)
-        if known and clusters is None and method == "bounded":
+    """The mean of ``new - scale * old``, with an interval and a p-value that agree."""
+    level, known = confidence_level, score_range is not None
+    exact = method != "t" and is_pass_fail(score_range, old, new)
+    differences = subtract(scale * old, new)
+    # Scaling makes equal scores differ, but they still show nothing of how a score can change.
+    changes = subtract(old, new) if known else differences
+    limits = limits_of_change(old, new, score_range, scale)
+
+    def analyse(codes: Ints | None) -> Estimate:
+        if exact and codes is None:
+            return _exact(old, new, scale, level)
+        varied = enough_differ(changes, codes) and not is_constant(differences)
+        if method == "t" or (method == "auto" and varied):
+            found = _t_test(differences, codes, level, method)
+        else:
+            found = _bounded(differences, codes, limits, known, level)
+            found = _alike_clusters(found, differences, codes, limits)
+        if method == "bounded" and known and codes is None:
             found = replace(found, warnings=_leaning_warnings(differences, found))
-    return replace(_exact_floor(found, exact), name=f"paired {found.name}")
+        if method == "auto" and (found.widened or not varied):
+            step = step_of(old, new, limits[1])
+            found = _as_if_more_changed(found, differences, changes == 0, step, codes)
+        return replace(clipped(found, limits if known else None), name=f"paired {found.name}")
+
+    return _item_floor(analyse, shared_codes(clusters), always=exact)
 
 
 def estimate_score(
@@ -104,20 +115,34 @@ def estimate_score(
     confidence_level: float,
 ) -> Estimate:
     """One system's mean score. An item differs if it is not at the median."""
-    level, clusters = confidence_level, shared_codes(clusters)
-    if method != "t" and clusters is None and is_pass_fail(score_range, scores):
-        interval = proportion_interval(int(scores.sum()), len(scores), confidence_level=level)
-        return Estimate(interval, None, "Wilson interval", basis="counts")
-    limits, known = score_range or _seen_range(scores), score_range is not None
-    if method == "t" or (method == "auto" and enough_differ(scores - np.median(scores), clusters)):
-        found = clipped(_t_test(scores, clusters, level, method), score_range)
-        if method == "auto":
-            found = clipped(_lopsided_clusters(found, scores, clusters), score_range)
-    else:
-        found = _bounded(scores, clusters, limits, known, level)
-    if method == "auto":
-        found = _rare_clusters(found, scores, clusters, limits)
-    return replace(found, pvalue=None)
+    level, limits = confidence_level, score_range or seen_range(scores)
+
+    def analyse(codes: Ints | None) -> Estimate:
+        if method != "t" and codes is None and is_pass_fail(score_range, scores):
+            interval = proportion_interval(int(scores.sum()), len(scores), confidence_level=level)
+            return Estimate(interval, None, "Wilson interval", basis="counts")
+        if method == "t" or (method == "auto" and enough_differ(scores - np.median(scores), codes)):
+            found = _t_test(scores, codes, level, method)
+            if method == "auto" and codes is not None:
+                found = _lopsided_clusters(found, scores, codes)
+        else:
+            found = _bounded(scores, codes, limits, score_range is not None, level)
+        if method == "auto" and codes is not None:
+            found = _rare_clusters(found, scores, codes, limits)
+        return replace(clipped(found, score_range), pvalue=None)
+
+    codes = shared_codes(clusters)
+    return analyse(codes) if method == "bounded" else _item_floor(analyse, codes)
+
+
+def _exact(old: Floats, new: Floats, scale: float, level: float) -> Estimate:
+    """McNemar's test. The bounded one is the same test, and reaches a scaled baseline too."""
+    if scale != 1:
+        found = bounded_mean(new - scale * old, min(-scale, 0), max(1 - scale, 1), level)
+        return Estimate(*found, "paired test for bounded scores")
+    table = paired_table(old, new)
+    interval = difference_interval(table, confidence_level=level)
+    return Estimate(interval, mcnemar(table).pvalue, "McNemar's exact test", basis="counts")
 
 
 def enough_differ(differences: Floats, clusters: Ints | None) -> bool:
@@ -131,11 +156,9 @@ def _t_test(values: Floats, clusters: Ints | None, level: float, method: str) ->
     if len(values) < 2:
         raise ValueError(f"a t-test needs at least 2 items; use {option('method', 'auto')}")
     found = _plain_t(values, clusters, level)
-    if not many_clusters(clusters):
-        found = _item_floor(found, values)
-    if method == "auto":
-        found = _long_tail(found, values, clusters)
-    elif not enough_differ(values, None):
+    if method == "auto" and clusters is None:
+        found = _long_tail(found, values)
+    elif method == "t" and not enough_differ(values, None):
         doubts = (
             f"{doubt} {option('method', 'auto')} allows for that."
             for doubt in little_variation_warnings(values)
@@ -157,7 +180,7 @@ def _bounded(
     give_range = f"If the scores have a fixed range, give it with {option('score_range')}."
     if len(values) == 1:
         return replace(bounded, warnings=(f"One item shows no spread. {give_range}",))
-    found = _item_floor(_plain_t(values, clusters, level), values)
+    found = widest(_plain_t(values, clusters, level), _plain_t(values, None, level))
     doubts = () if known else little_variation_warnings(values) or lopsided_warnings(values)
     if not known and not doubts:
         return found
@@ -175,7 +198,7 @@ def _plain_t(values: Floats, clusters: Ints | None, level: float) -> Estimate:
         (error, df), name = standard_error(values, None), "t-test"
     else:
         error, df = cautious_standard_error(values, clusters)
-        name = "t-test by cluster (CR2)"
+        name = _BY_CLUSTER
     interval, pvalue = t_interval(float(values.mean()), error, df, level)
     return Estimate(interval, pvalue, name, cluster_warnings(values, clusters), basis="spread")
 
@@ -194,32 +217,64 @@ def _leaning_warnings(values: Floats, bounded: Estimate) -> tuple[str, ...]:
     )
 
 
-def _seen_range(*runs: Floats) -> Range:
-    low, high = min(float(run.min()) for run in runs), max(float(run.max()) for run in runs)
-    return (low, high) if low < high else (min(low, 0.0), max(high, 0.0) or 1.0)
-
-
-def _item_floor(found: Estimate, values: Floats) -> Estimate:
+def _item_floor(
+    analyse: Callable[[Ints | None], Estimate], codes: Ints | None, *, always: bool = False
+) -> Estimate:
     """Never narrower than with the items taken as independent: a few clusters can agree by luck.
 
     Taking the larger of the robust and the plain error is Angrist and Pischke's (2009, ch. 8).
+    Keeping an exact test as the floor ``always``, however many clusters there are, is ours.
     """
-    error, df = standard_error(values, None)
-    level = found.interval.confidence_level
-    return widest(found, Estimate(*t_interval(found.interval.estimate, error, df, level)))
+    found = analyse(codes)
+    if codes is None or (many_clusters(codes) and not always):
+        return found
+    return widest(found, analyse(None))
 
 
-def many_clusters(codes: Ints | None) -> bool:
+def many_clusters(codes: Ints) -> bool:
     """Whether the clusters, allowing for uneven sizes, are enough to need no `_item_floor`."""
-    if codes is None:
-        return False
     shares = np.bincount(codes) / len(codes)
     return bool(1 / (shares @ shares) > _MANY_CLUSTERS - 0.5)
 
 
-def _exact_floor(found: Estimate, exact: Estimate | None) -> Estimate:
-    """Declaring clusters never makes pass/fail results surer than McNemar's exact test. Ours."""
-    return found if exact is None else widest(found, exact)
+def _as_if_more_changed(
+    found: Estimate, values: Floats, unchanged: Mask, step: float, codes: Ints | None
+) -> Estimate:
+    """Try the t-test with enough items changed to make ten, and with enough to hide a long tail."""
+    spare, level = np.flatnonzero(unchanged), found.interval.confidence_level
+    short = max(ENOUGH_DIFFER - (len(values) - len(spare)), 1)
+
+    def tests(side: int) -> Iterator[Estimate]:
+        def first(count: int) -> Floats:
+            return moved(values, spare[:count], side * step)
+
+        def even(count: int) -> bool:
+            return is_constant(first(count)) or side * skew_of(first(count)) <= LOPSIDED
+
+        if short > len(spare) or is_constant(first(short)):
+            return
+        if codes is not None:
+            yield _plain_t(_evened_out(values, unchanged, short, side * step, codes), codes, level)
+            return
+        for count in {short, bisect_left(range(len(spare)), True, lo=short, key=even)}:
+            if not is_constant(first(count)):
+                yield _t_test(first(count), None, level, "auto")
+
+    tighter = no_reward_for_breaking(found, tests)
+    if found.basis == "spread" or tighter.interval == found.interval:
+        return tighter
+    name = "t-test" if codes is None else _BY_CLUSTER
+    return replace(tighter, name=name, basis="spread", widened="few changed items")
+
+
+def _evened_out(values: Floats, unchanged: Mask, count: int, step: float, codes: Ints) -> Floats:
+    """Change items where that adds least to the spread: in the clusters that lean the other way."""
+    spare = np.flatnonzero(unchanged)
+    for _ in range(count):
+        totals = np.bincount(codes, values - values.mean())
+        place = (step * totals[codes[spare]]).argmin()
+        values, spare = moved(values, spare[[place]], step), np.delete(spare, place)
+    return values
 
 
 def _alike_clusters(
@@ -233,26 +288,24 @@ def _alike_clusters(
     return _by_whole_clusters(found, differences, codes, limits)
 
 
-def _rare_clusters(found: Estimate, scores: Floats, codes: Ints | None, limits: Range) -> Estimate:
+def _rare_clusters(found: Estimate, scores: Floats, codes: Ints, limits: Range) -> Estimate:
     """If nearly all clusters score alike, count each as one item. Ours.
 
     Failures may come a cluster at a time, and the sample has too few to show whether they do.
     """
-    if codes is None:
-        return found
     varying = varying_clusters(scores, codes)
     if varying >= FEW_CLUSTERS or 2 * varying > codes.max():
         return found
     return _by_whole_clusters(found, scores, codes, limits)
 
 
-def _long_tail(found: Estimate, values: Floats, codes: Ints | None) -> Estimate:
+def _long_tail(found: Estimate, values: Floats) -> Estimate:
     """If a few extreme items dominate the mean, reach further on their side.
 
     A sample that holds too few of them has both too small a mean and too small an error. The
     correction is Johnson's (1978), doubled because a sample understates its skew; that is ours.
     """
-    if codes is not None or not lopsided_warnings(values):
+    if not lopsided_warnings(values):
         return found
     error, df = standard_error(values, None)
     mean, level, skew = found.interval.estimate, found.interval.confidence_level, skew_of(values)
@@ -267,15 +320,15 @@ def _long_tail(found: Estimate, values: Floats, codes: Ints | None) -> Estimate:
     )
 
 
-def _lopsided_clusters(found: Estimate, scores: Floats, codes: Ints | None) -> Estimate:
+def _lopsided_clusters(found: Estimate, scores: Floats, codes: Ints) -> Estimate:
     """`_long_tail` for one run in clusters, where a few of them hold most of the failures. Ours.
 
     Very few clusters look lopsided by chance, and have a warning instead.
     """
-    if codes is None or few_cluster_warnings(codes):
+    if few_cluster_warnings(codes):
         return found
     totals = np.bincount(codes, scores - scores.mean())
-    return widest(found, _long_tail(found, totals * len(totals) / len(scores), None))
+    return widest(found, _long_tail(found, totals * len(totals) / len(scores)))
 
 
 def _by_whole_clusters(found: Estimate, values: Floats, codes: Ints, limits: Range) -> Estimate:

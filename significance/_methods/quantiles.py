@@ -16,12 +16,14 @@ import scipy
 
 from .binomial import at_least
 from .checks import Floats, Ints
-from .clusters import cautious_standard_error, few_cluster_warnings, item_worth, shared_codes
+from .clusters import cautious_weights, few_cluster_warnings, item_worth, shared_codes
 from .results import Estimate, Interval, widest
 from .t_test import ENOUGH_DIFFER, subtract
 
 _DRAWS = 19_999
 _BATCH = 2**18
+# With ties over this many standard errors, a step is wider than a quantile's whole interval.
+_WIDE_STEP = 4
 
 
 def items_for_quantile(q: float, confidence_level: float) -> int:
@@ -66,32 +68,81 @@ def quantile_difference(
     codes = shared_codes(clusters)
     worth = _require_support([old, new], q, codes, confidence_level)
     estimate = float(subtract(np.quantile(old, [q]), np.quantile(new, [q]))[0])
-    changes = subtract(old, new)
-    usual = np.isclose(changes, np.median(changes), rtol=1e-9, atol=0)
-    # Resampling runs that move in step shows no uncertainty, though an unseen item might not.
-    unseen = bool((~usual).sum() < ENOUGH_DIFFER)
-    coarse = _moves_in_steps(old, q) or _moves_in_steps(new, q)
+    may_fall, may_rise = _unseen_changes(subtract(old, new))
+    ties = max(_ties(old, q), _ties(new, q))
 
     def resampled(units: Ints | None, item: float) -> Estimate:
-        before, after = _resample([old, new], q, units, item, seed, unseen=unseen)
-        if coarse:
-            # Each run can sit on either side of a step, however well they are paired.
-            before = before[:, ::-1]
-        least, most = subtract(before[-1], after[0]), subtract(before[0], after[-1])
-        return Estimate(*_read_off(estimate, least, most, units, confidence_level))
+        before, after = _resample([old, new], q, units, item, seed, unseen=may_fall or may_rise)
+
+        def read(before: Floats) -> tuple[Interval, float]:
+            usual = subtract(before[0], after[0])
+            least = subtract(before[2], after[1]) if may_fall else usual
+            most = subtract(before[1], after[2]) if may_rise else usual
+            return _read_off(estimate, least, most, units, confidence_level)
+
+        # Each run can sit on either side of a step between tied values, however well they are
+        # paired. Reversing one run's draws parts them.
+        interval, pvalue = read(before[:, ::-1] if ties > _WIDE_STEP else before)
+        if 1 < ties <= _WIDE_STEP:
+            apart, step = read(before[:, ::-1])[0], max(_step(old, q), _step(new, q))
+            low, high = np.clip([apart.low, apart.high], [-step, 0], [0, step]).tolist()
+            interval = replace(interval, low=interval.low or low, high=interval.high or high)
+        return Estimate(interval, pvalue)
 
     found, method = resampled(None, 1.0), "paired Bayesian bootstrap"
     if codes is not None:
         found, method = widest(resampled(codes, 1 / worth), found), f"{method} by cluster"
-    if coarse or unseen:
-        found = replace(found, widened="ties" if coarse else "an unseen item")
+    if ties > 1 or may_fall or may_rise:
+        found = replace(found, widened="ties" if ties > 1 else "an unseen item")
     return replace(found, name=method, warnings=_warnings(found.interval, q, codes))
 
 
-def _moves_in_steps(values: Floats, q: float) -> bool:
-    """Whether more items tie at the quantile than the standard error of its rank."""
-    ties = (values == np.quantile(values, q, method="nearest")).sum()
-    return bool(ties > 1 + math.sqrt(len(values) * q * (1 - q)))
+def quantile_pvalues(
+    runs: Floats, pairs: Ints, q: float, *, clusters: Ints | None, level: float, seed: int
+) -> Floats:
+    """`quantile_difference`'s p-value for many pairs of places in ``runs``, resampling each once.
+
+    It is NaN for a pair that hardly differs, and must be tested by itself.
+    """
+    codes, found = shared_codes(clusters), np.zeros(len(pairs))
+    worth = _require_support(list(runs), q, codes, level)
+    # A run that is listed twice is still resampled once.
+    runs, places = np.unique(runs, axis=0, return_inverse=True)
+    pairs = places.ravel()[pairs]
+    wide = np.array([_ties(run, q) > _WIDE_STEP for run in runs])
+    for units, item in [(None, 1.0)] if codes is None else [(None, 1.0), (codes, 1 / worth)]:
+        draws, table = _resample(list(runs), q, units, item, seed, unseen=False), _pvalues(units)
+        for place, (a, b) in enumerate(pairs):
+            before, after = draws[a][0, :: -1 if wide[a] or wide[b] else 1], draws[b][0]
+            crossed = min(np.count_nonzero(after <= before), np.count_nonzero(after >= before))
+            found[place] = max(found[place], table[crossed])
+    found[[any(_unseen_changes(subtract(*runs[pair]))) for pair in pairs]] = np.nan
+    return found
+
+
+def _unseen_changes(changes: Floats) -> tuple[bool, bool]:
+    """Whether each end must allow for an unseen item, as runs that move in step show no doubt.
+
+    Only rises lift the allowance for a fall, so that breaking an item never helps.
+    """
+    usual = np.partition(changes, len(changes) // 2)[len(changes) // 2]
+    unusual = changes[np.abs(changes - usual) > 1e-9 * abs(usual)]
+    if usual:
+        return (len(unusual) < ENOUGH_DIFFER,) * 2
+    return bool((unusual > 0).sum() < ENOUGH_DIFFER), bool((unusual < 0).sum() < ENOUGH_DIFFER)
+
+
+def _ties(values: Floats, q: float) -> float:
+    """How many other items tie at the quantile, in standard errors of its rank."""
+    others = np.count_nonzero(values == np.quantile(values, q, method="nearest")) - 1
+    return float(others / math.sqrt(len(values) * q * (1 - q)))
+
+
+def _step(values: Floats, q: float) -> float:
+    """The larger gap between the quantile and the values next to it."""
+    distinct = np.unique(values)
+    place = int(np.searchsorted(distinct, np.quantile(values, q, method="nearest")))
+    return float(np.diff(distinct[max(place - 1, 0) : place + 2]).max(initial=0))
 
 
 def _require_support(
@@ -121,10 +172,10 @@ def _resample(
     """Each run's quantile under many random weightings of the items, or of whole clusters.
 
     A run gets one row of draws, with half an imaginary item of weight ``item`` beyond each end.
-    If ``unseen`` it gets two: with a whole one below every value, and with it above.
+    If ``unseen`` it gets two more: with a whole one below every value, and with it above.
     """
     n, rng = len(runs[0]), np.random.default_rng(seed)
-    units = np.arange(n) if codes is None else codes
+    runs, units = _in_order(runs, codes)
     sizes = np.bincount(units)
     # Only values this near in rank can become the quantile.
     reach = int(6 * math.sqrt(q * (1 - q) * (sizes @ sizes))) + 12 * int(sizes.max())
@@ -141,20 +192,46 @@ def _resample(
     )
     kind = kind.ravel()
 
-    found = [np.empty((2 if unseen else 1, _DRAWS)) for _ in runs]
+    found = [np.empty((3 if unseen else 1, _DRAWS)) for _ in runs]
     batch = max(1, _BATCH // max(len(kinds), len(near[0])))
     for done in range(0, _DRAWS, batch):
         size = min(batch, _DRAWS - done)
         weights = rng.standard_gamma(counts, (size, len(kinds)))
         under, over = item * rng.standard_gamma(0.5, (2, size))
+        weights_below = weights @ kinds[:, :-2].astype(float)
         target = q * (weights @ kinds[:, -2] + under + over)
-        targets = [target - under - over, target] if unseen else [target - under]
+        targets = [target - under, target - under - over, target] if unseen else [target - under]
         for at, (run, items) in enumerate(zip(runs, near, strict=True)):
             running = weights[:, kind[units[items]]].cumsum(axis=1)
             for row, needed in enumerate(targets):
-                place = (running < (needed - weights @ kinds[:, at])[:, None]).sum(axis=1)
+                place = (running < (needed - weights_below[:, at])[:, None]).sum(axis=1)
                 found[at][row, done : done + size] = run[items].take(place, mode="clip")
     return found
+
+
+def _in_order(runs: list[Floats], codes: Ints | None) -> tuple[list[Floats], Ints]:
+    """The items and their clusters, ordered by score, so that the draws ignore the rows' order."""
+    order = np.lexsort(runs)
+    table = np.array(runs)[:, order]
+    if codes is None:
+        return list(table), np.arange(len(order))
+    # Clusters get the same mark only if they hold the same scores.
+    kinds = np.diff(table, prepend=table[:, :1]).any(axis=0).cumsum()
+    marks = np.bincount(codes[order], np.random.default_rng(0).random(len(order))[kinds])
+    units = marks.argsort().argsort()[codes[order]]
+    order = np.lexsort([units, kinds])
+    return list(table[:, order]), units[order]
+
+
+def _pvalues(codes: Ints | None) -> Floats:
+    """The p-value if 0, 1, 2, ... draws reach zero."""
+    pvalues = np.minimum(1, 2 * np.arange(1, _DRAWS + 2) / (_DRAWS + 1))
+    if codes is None:
+        return pvalues
+    # Few clusters resample too tightly; widen as t widens z (Hesterberg 2015).
+    df = cautious_weights(np.bincount(codes))[1]
+    deviates = scipy.special.ndtri(pvalues / 2) * math.sqrt(df / (df + 1))
+    return np.asarray(2 * scipy.special.stdtr(df, deviates))
 
 
 def _read_off(
@@ -162,14 +239,7 @@ def _read_off(
 ) -> tuple[Interval, float]:
     """The low end of ``least``, the high end of ``most``, and the p-value for zero."""
     least, most = np.sort(np.minimum(least, estimate)), np.sort(np.maximum(most, estimate))
-    # The p-value if 0, 1, 2, ... draws reach zero.
-    pvalues = np.minimum(1, 2 * np.arange(1, _DRAWS + 2) / (_DRAWS + 1))
-    if codes is not None:
-        # Few clusters resample too tightly; widen as t widens z (Hesterberg 2015).
-        df = cautious_standard_error(np.zeros(len(codes)), codes)[1]
-        pvalues = 2 * scipy.special.stdtr(
-            df, scipy.special.ndtri(pvalues / 2) * math.sqrt(df / (df + 1))
-        )
+    pvalues = _pvalues(codes)
     outside = int((pvalues < round(1 - confidence_level, 12)).sum())
     if outside == 0:
         cause = "that is too near 100%" if codes is None else "there are too few clusters"

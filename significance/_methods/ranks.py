@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import binomial
 from .checks import Floats, Ints, Range, is_pass_fail
-from .clusters import cautious_standard_error, if_shared, standard_error
+from .clusters import cautious_weights, if_shared
 from .default import TAIL_REACH, many_clusters
 from .pitfalls import adjust_pvalues
 from .t_test import ENOUGH_DIFFER, LOPSIDED, t_pvalues
@@ -76,28 +76,24 @@ def _t_tests(rows: Floats, columns: Floats, clusters: Ints | None) -> Floats:
     leads = rows.mean(axis=1)[:, None] - columns.mean(axis=1)
     a, b = (side - side.mean(axis=1, keepdims=True) for side in (rows, columns))
     squares = _squared_gaps(a, b)
-    squares[_differing(rows, columns) < ENOUGH_DIFFER] = np.nan
+    differing = _differing(rows, columns)
+    squares[differing < ENOUGH_DIFFER] = np.nan
     errors = np.sqrt(squares / (items - 1) / items)
+    cubes = (a * a * a).sum(axis=1)[:, None] - (b * b * b).sum(axis=1)
+    cubes += 3 * (a @ (b * b).T - (a * a) @ b.T)
+    tails = -np.sign(leads) * cubes / squares**1.5
+    by_item = t_pvalues(leads, errors * (1 + TAIL_REACH * tails * (tails > LOPSIDED)), items - 1)
+    # Breaking unchanged items could hide a tail that is only just long enough to count.
+    by_item[(tails > LOPSIDED) & (tails < 2 * LOPSIDED) & (differing < items)] = np.nan
     if clusters is None:
-        cubes = (a * a * a).sum(axis=1)[:, None] - (b * b * b).sum(axis=1)
-        cubes += 3 * (a @ (b * b).T - (a * a) @ b.T)
-        skews = cubes / squares**1.5
-        long_tail = (np.abs(skews) > LOPSIDED) & (skews * leads < 0)
-        errors *= np.where(long_tail, 1 + TAIL_REACH * np.abs(skews), 1)
-        return t_pvalues(leads, errors, items - 1)
+        return by_item
 
-    # The cautious error is CR2's times a factor that depends only on the clusters' sizes.
-    probe = clusters.astype(float)
-    cautious, df = cautious_standard_error(probe, clusters)
-    factor = cautious / standard_error(probe, clusters)[0] / items
-    scale = factor / np.sqrt(1 - np.bincount(clusters) / items)
-    totals = (scale * np.array([np.bincount(clusters, row) for row in side]) for side in (a, b))
+    weights, df = cautious_weights(np.bincount(clusters))
+    totals = (weights**0.5 * [np.bincount(clusters, row) for row in side] for side in (a, b))
     cluster_errors = np.sqrt(_squared_gaps(*totals))
     cluster_errors[~(cluster_errors > _CANCELLED * errors)] = np.nan
     by_cluster = t_pvalues(leads, cluster_errors, df)
-    if many_clusters(clusters):
-        return by_cluster
-    return np.maximum(by_cluster, t_pvalues(leads, errors, items - 1))
+    return by_cluster if many_clusters(clusters) else np.maximum(by_cluster, by_item)
 
 
 def _differing(rows: Floats, columns: Floats) -> NDArray[np.int64]:

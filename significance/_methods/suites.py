@@ -3,166 +3,255 @@
 For these groups it is the stratified estimate, on Satterthwaite's degrees of freedom (Cochran
 1977, chapter 5). For new groups like them it is a t interval over the groups' means.
 
-The guards are ours. Clusters and new groups never narrow the interval; a small
-group borrows the others' spread; and where few items vary, or a group has one, the bounded interval
-widens it.
+The guards are ours. Clusters and new groups never narrow the interval; a small group borrows the
+others' spread and is joined by imagined items; and where few items vary, the bounded interval
+widens it. The t-tests work on the last axis, so that a board's pairs can be tested together.
 """
 
-import math
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+import scipy
 
 from . import checks
 from .bounded import bounded_mean
+from .changes import limits_of_change, moved, no_reward_for_breaking, resolution, step_of
 from .checks import Floats, Ints, Range
 from .clusters import (
     FEW_CLUSTERS,
-    cautious_standard_error,
+    cautious_weights,
     few_cluster_warnings,
+    if_shared,
     item_worth,
-    means_by,
     renumbered,
 )
 from .results import Estimate, clipped, widest
-from .t_test import ENOUGH_DIFFER, t_interval
+from .t_test import ENOUGH_DIFFER, subtract, t_interval, t_pvalues
+
+_IMAGINED_ITEMS = 3
+# How far an imagined item deviates in a group that shows no spread at all.
+_UNSEEN_STEPS = 3
+_BATCH = 2**18
 
 
-def weighted_mean(
-    values: Floats,
-    groups: Ints,
-    weights: Floats,
-    *,
-    clusters: Ints | None,
-    limits: Range | None,
-    confidence_level: float,
-) -> Estimate:
-    """The weighted mean of the groups' means, and the p-value for a mean of zero.
+@dataclass(frozen=True)
+class Suite:
+    """``groups`` holds each item's place in ``weights``, which are above zero, on any scale.
 
-    ``groups`` holds each item's place in ``weights``, which are above zero, on any scale. Every
-    group has an item. ``limits`` is the range of the values. Clusters that are the groups, of
-    which there must then be two or more, make a claim about new groups.
+    Every group has an item. Clusters that are the groups make a claim about new groups.
     """
-    shares = weights / weights.sum()
-    codes = None if clusters is None else checks.codes("clusters", clusters)
-    if codes is not None and len(np.unique(codes * len(shares) + groups)) > codes.max() + 1:
-        raise ValueError(
-            "a cluster spans several of the groups that are averaged; clusters must be those "
-            "groups, or lie within them"
+
+    groups: Ints
+    weights: Floats
+    clusters: Ints | None
+    score_range: Range | None
+    level: float
+
+    @cached_property
+    def shares(self) -> Floats:
+        return np.asarray(self.weights / self.weights.sum())
+
+    @cached_property
+    def pull(self) -> Floats:
+        """Each item's weight in the mean."""
+        return np.asarray((self.shares / np.bincount(self.groups))[self.groups])
+
+    @cached_property
+    def members(self) -> list[Ints]:
+        ends = np.bincount(self.groups).cumsum()[:-1]
+        return np.split(np.argsort(self.groups, kind="stable"), ends)
+
+    def score(self, scores: Floats) -> Estimate:
+        return replace(self._mean(scores, self.score_range, resolution(scores), 0), pvalue=None)
+
+    def difference(self, old: Floats, new: Floats, scale: float = 1) -> Estimate:
+        """The mean of ``new - scale * old``."""
+        limits = limits_of_change(old, new, self.score_range, scale)
+        mark, step = min(resolution(old), resolution(new)), step_of(old, new, limits[1])
+        return self._mean(subtract(scale * old, new), self.score_range and limits, mark, step)
+
+    def pvalues(self, runs: Floats, pairs: Ints) -> Floats:
+        """`difference`'s p-value for many pairs of places in ``runs``.
+
+        It is NaN for a pair that hardly differs, and must be tested by itself.
+        """
+        (codes, new), marks, found = self._design, np.array(list(map(resolution, runs))), []
+        for batch in np.array_split(pairs, 1 + len(pairs) * len(self.groups) // _BATCH):
+            values, mark = subtract(*runs[batch.T]), marks[batch].min(axis=1)
+            errors = [self._error(values, None, mark)]
+            if codes is not None:
+                errors.append(self._error(values, codes, mark))
+            if new:
+                errors.append(self._jackknife(values))
+            pvalues = np.max([t_pvalues(values @ self.pull, *error) for error in errors], axis=0)
+            varying = np.count_nonzero(self._deviations(values), axis=1)
+            found.append(np.where(varying < ENOUGH_DIFFER, np.nan, pvalues))
+        return np.concatenate(found)
+
+    def _mean(self, values: Floats, limits: Range | None, mark: float, step: float) -> Estimate:
+        """``limits`` is the range of the values, and ``mark`` the least by which two can differ.
+
+        If they are changes, ``step`` is what an unchanged item might be broken by.
+        """
+        codes, new = self._design
+        found = self._these_groups(values, None, limits, mark, step)
+        if codes is not None:
+            found = widest(self._these_groups(values, codes, limits, mark, step), found)
+        if new:
+            warnings: tuple[str, ...] = ()
+            if (worth := 1 / (self.shares @ self.shares)) < FEW_CLUSTERS - 0.05:
+                warnings = (
+                    f"As weighted, the groups count as about {worth:.0f}. So few say little about "
+                    "how groups vary, and the interval for new ones can be too narrow.",
+                )
+            test = self._t_test(values, *self._jackknife(values))
+            found = widest(
+                replace(test, name="t-test over the groups' means", warnings=warnings), found
+            )
+        return clipped(found, limits)
+
+    def _t_test(self, values: Floats, error: Floats, df: Floats) -> Estimate:
+        return Estimate(*t_interval(float(values @ self.pull), float(error), float(df), self.level))
+
+    @cached_property
+    def _design(self) -> tuple[Ints | None, bool]:
+        """Any clusters within the groups, and whether the claim is about new groups."""
+        if self.clusters is None:
+            return None, False
+        codes, count = checks.codes("clusters", self.clusters), len(self.shares)
+        if len(np.unique(codes * count + self.groups)) > codes.max() + 1:
+            raise ValueError(
+                "a cluster spans several of the groups that are averaged; clusters must be those "
+                "groups, or lie within them"
+            )
+        return (None, True) if codes.max() + 1 == count else (if_shared(codes), False)
+
+    def _jackknife(self, values: Floats) -> tuple[Floats, Floats]:
+        """The error and df over groups. With equal weights they are the t-test's on their means."""
+        shares, means = self.shares, _totals(values, self.groups) / np.bincount(self.groups)
+        left_out = shares * (means - (means @ shares)[..., None]) / (1 - shares)
+        error = np.sqrt((left_out**2).sum(axis=-1) * (1 - 1 / len(shares)))
+        return error, np.maximum(1 / (shares @ shares) - 1, 1)
+
+    def _these_groups(
+        self, values: Floats, codes: Ints | None, limits: Range | None, mark: float, step: float
+    ) -> Estimate:
+        unit, units = ("item", np.arange(len(values))) if codes is None else ("cluster", codes)
+        warnings = few_cluster_warnings(codes)
+        if alone := sum(np.ptp(units[items]) == 0 for items in self.members):
+            warnings += (
+                f"{alone} of the {len(self.shares)} groups rest on one {unit}, which shows no "
+                f"spread, so the spread of all the {unit}s stands in for it.",
+            )
+        method = "stratified t-test" if codes is None else "stratified t-test by cluster (CR2)"
+        found = self._t_test(values, *self._error(values, codes, mark))
+        found = replace(found, name=method, warnings=warnings)
+        if (varying := np.count_nonzero(self._deviations(values))) >= ENOUGH_DIFFER:
+            return found
+        if limits is None:
+            warnings += (
+                f"Only {varying} of {len(values):,} items vary within their group and the range of "
+                "the scores is unknown, so the interval can be much too narrow.",
+            )
+        found = replace(found, widened="unseen extreme items", warnings=warnings)
+        found = widest(found, self._bounded(values, codes, limits))
+
+        def tests(side: int) -> Iterator[Estimate]:
+            """Change one item at a time, in the group where that moves this end least."""
+            changed = values
+            for _ in range(ENOUGH_DIFFER - varying):
+                spare = np.flatnonzero((changed == 0) & (self._deviations(changed) == 0))
+                if not (step and len(spare)):
+                    return
+                blocks = (self.groups if codes is None else codes)[spare]
+                spare = spare[np.unique(blocks, return_index=True)[1]]
+                spare = spare[self.pull[spare].argsort()[:FEW_CLUSTERS]]
+                tries = np.array([moved(changed, item, side * step) for item in spare[:, None]])
+                error, df = self._error(tries, codes, mark)
+                reach = scipy.special.stdtrit(df, (1 + self.level) / 2) * error
+                changed = tries[(side * tries @ self.pull + reach).argmin()]
+            yield self._t_test(changed, *self._error(changed, codes, mark))
+
+        return no_reward_for_breaking(found, tests)
+
+    def _deviations(self, values: Floats) -> Floats:
+        """From each group's usual value. A group of one item has only the others to vary from."""
+        parts = [values[..., items] if len(items) > 1 else values for items in self.members]
+        usual = np.stack([np.median(each, axis=-1) for each in parts], axis=-1)[..., self.groups]
+        return np.where(np.abs(values - usual) > 1e-12 * np.abs(usual), values - usual, 0.0)
+
+    def _error(
+        self, values: Floats, codes: Ints | None, mark: Floats | float
+    ) -> tuple[Floats, Floats]:
+        """The standard error and its degrees of freedom.
+
+        Each item of a small group moves the mean far, and a few can all look alike by luck. So up
+        to three imagined items join the group where they count most (after Agresti and Coull
+        1998). They fade out as the spread that was seen grows to that of ten.
+        """
+        variances, dfs = self._variances(values, codes)
+        parts, sizes = self.shares**2 * variances, np.bincount(self.groups)
+        seen, scatter = parts.sum(axis=-1), (parts**2 / dfs).sum(axis=-1)
+        squares = self._imagined_squares(values, mark) / sizes / (sizes + _IMAGINED_ITEMS)
+        unseen = (self.shares**2 * squares).max(axis=-1) - seen / ENOUGH_DIFFER
+        variance = seen + _IMAGINED_ITEMS * np.maximum(unseen, 0)
+        df = np.divide(variance**2, scatter, out=np.full_like(seen, np.inf), where=scatter > 0)
+        return np.sqrt(variance), df.clip(1, len(self.groups))
+
+    def _imagined_squares(self, values: Floats, mark: Floats | float) -> Floats:
+        """An imagined item deviates by a mark, or by more in a group that hardly varies."""
+        deviations, sizes = self._deviations(values), np.bincount(self.groups)
+        varying = _totals(1.0 * (deviations != 0), self.groups)
+        usual = np.sqrt((deviations**2).sum(axis=-1) / varying.sum(axis=-1).clip(1))
+        steady = (np.minimum(ENOUGH_DIFFER, sizes - 1) - varying) / ENOUGH_DIFFER
+        span = np.ptp(self.score_range or 0)
+        far = np.maximum(usual, _UNSEEN_STEPS * np.maximum(mark, span / 10)).clip(max=span or None)
+        # A lone item says next to nothing of where in the range its group lies.
+        squares = np.where(sizes == 1, span**2 / 3, far[..., None] ** 2 * steady)
+        return np.asarray(np.maximum(squares, np.square(mark)[..., None]))
+
+    def _variances(self, values: Floats, codes: Ints | None) -> tuple[Floats, Floats]:
+        """The variance of each group's mean, and its degrees of freedom.
+
+        One imaginary unit with the other groups' spread joins a group, wherever that adds to it.
+        """
+        units = np.arange(len(self.groups)) if codes is None else codes
+        variances = np.zeros((*values.shape[:-1], len(self.members)))
+        dfs, counts = (
+            np.full(len(self.members), max(units.max(), 1), float),
+            np.ones(len(self.members)),
         )
-    new = codes is not None and codes.max() + 1 == len(shares)
-    found = _these_groups(values, groups, shares, None, limits, confidence_level, as_floor=new)
-    if new:
-        found = widest(_new_groups(values, groups, shares, confidence_level), found)
-    elif codes is not None and codes.max() + 1 < len(values):
-        by_cluster = _these_groups(values, groups, shares, codes, limits, confidence_level)
-        found = widest(by_cluster, found)
-    return clipped(found, limits)
+        for group, items in enumerate(self.members):
+            if (own := renumbered(units[items])).any():
+                weights, dfs[group] = cautious_weights(np.bincount(own))
+                residuals = values[..., items] - values[..., items].mean(axis=-1, keepdims=True)
+                variances[..., group] = _totals(residuals, own) ** 2 @ weights
+                counts[group] = len(weights)
+        pooled = (variances @ (counts * (counts - 1)) / max(1, (counts - 1).sum()))[..., None]
+        variances = np.maximum(variances, ((counts - 1) * variances + pooled / counts) / counts)
+        if (counts == 1).any() and units.any():
+            overall = (_totals(values, units) / np.bincount(units)).var(-1, ddof=1, keepdims=True)
+            variances[..., counts == 1] = np.maximum(pooled, overall)
+        return variances, dfs
 
-
-def _new_groups(values: Floats, groups: Ints, shares: Floats, confidence_level: float) -> Estimate:
-    """The jackknife over groups, which with equal weights is the t-test on their means."""
-    means = means_by(values, groups)
-    mean = float(shares @ means)
-    left_out = shares * (means - mean) / (1 - shares)
-    error = math.sqrt(left_out @ left_out * (1 - 1 / len(shares)))
-    worth = float(1 / (shares @ shares))
-    warnings: tuple[str, ...] = ()
-    if worth < FEW_CLUSTERS - 0.05:
-        warnings = (
-            f"As weighted, the groups count as about {worth:.0f}. So few say little about how "
-            "groups vary, and the interval for new ones can be too narrow.",
+    def _bounded(self, values: Floats, codes: Ints | None, limits: Range | None) -> Estimate:
+        """The interval for bounded scores, on each item's value scaled by its pull on the mean."""
+        largest = float(np.abs(values).max()) or 1.0
+        low, high = limits or (-largest, largest)
+        # Each group's usual value is set aside, since how the groups differ is no noise here.
+        usual = np.array([np.median(values[items]) for items in self.members])[self.groups]
+        centre, pull = float(self.pull @ usual), self.pull * len(values)
+        scaled = centre + pull * (values - usual)
+        least, most = float((pull * (low - usual)).min()), float((pull * (high - usual)).max())
+        weight = 1.0 if codes is None else item_worth(scaled, codes)
+        return Estimate(
+            *bounded_mean(scaled, centre + least, centre + most, self.level, weight=weight)
         )
-    interval, pvalue = t_interval(mean, error, max(1.0, worth - 1), confidence_level)
-    return Estimate(interval, pvalue, "t-test over the groups' means", warnings)
 
 
-def _these_groups(
-    values: Floats,
-    groups: Ints,
-    shares: Floats,
-    codes: Ints | None,
-    limits: Range | None,
-    confidence_level: float,
-    *,
-    as_floor: bool = False,
-) -> Estimate:
-    """Under a claim about new groups this is only a floor, and a lone item needs no bound."""
-    members = np.split(np.argsort(groups, kind="stable"), np.bincount(groups).cumsum()[:-1])
-    units = np.arange(len(values)) if codes is None else codes
-    variances, df, alone = _variances(values, members, units)
-    parts = shares**2 * variances
-    df_total = float(parts.sum() ** 2 / (parts**2 / df).sum()) if parts.any() else 1.0
-    mean = float(shares @ means_by(values, groups))
-    interval, pvalue = t_interval(mean, math.sqrt(parts.sum()), df_total, confidence_level)
-
-    unit = "item" if codes is None else "cluster"
-    warnings = few_cluster_warnings(codes)
-    if alone:
-        warnings += (
-            f"{alone} of the {len(shares)} groups rest on one {unit}, which shows no spread, so "
-            f"the spread of all the {unit}s stands in for it.",
-        )
-    method = "stratified t-test" if codes is None else "stratified t-test by cluster (CR2)"
-    found = Estimate(interval, pvalue, method, warnings)
-
-    # A group of one item has nothing to vary from but the other groups.
-    usual = [np.median(values[items] if len(items) > 1 else values) for items in members]
-    varying = int((~np.isclose(values, np.array(usual)[groups], rtol=1e-12, atol=0)).sum())
-    bound_lone_item = alone and limits and not as_floor
-    if varying >= ENOUGH_DIFFER and not bound_lone_item:
-        return found
-    bounded = _bounded(values, groups, shares, codes, limits, confidence_level)
-    if limits is None:
-        warnings += (
-            f"Only {varying} of {len(values):,} items vary within their group and the range of "
-            "the scores is unknown, so the interval can be much too narrow.",
-        )
-    found = replace(found, widened="unseen extreme items", warnings=warnings)
-    return widest(found, bounded)
-
-
-def _variances(values: Floats, members: list[Ints], units: Ints) -> tuple[Floats, Floats, int]:
-    """The variance of each group's mean, its degrees of freedom, and how many had to borrow.
-
-    A small group can look steady by luck, so one imaginary unit with the other groups' spread
-    joins it, wherever that widens the interval.
-    """
-    variances, df, counts = np.zeros((3, len(members)))
-    for group, items in enumerate(members):
-        codes = renumbered(units[items])
-        counts[group] = codes.max() + 1
-        if counts[group] > 1:
-            error, df[group] = cautious_standard_error(values[items], codes)
-            variances[group] = error**2
-    alone = counts == 1
-    pooled = (counts - 1) @ (counts * variances) / max(1, (counts - 1).sum())
-    variances = np.maximum(variances, ((counts - 1) * variances + pooled / counts) / counts)
-    if alone.any() and counts.sum() > 1:
-        variances[alone] = max(pooled, means_by(values, units).var(ddof=1))
-    df[alone] = max(1, counts.sum() - 1)
-    return variances, df, int(alone.sum())
-
-
-def _bounded(
-    values: Floats,
-    groups: Ints,
-    shares: Floats,
-    codes: Ints | None,
-    limits: Range | None,
-    confidence_level: float,
-) -> Estimate:
-    """The interval for bounded scores, on each item's value scaled by its pull on the mean."""
-    largest = float(np.abs(values).max()) or 1.0
-    low, high = limits or (-largest, largest)
-    pull = shares * len(values) / np.bincount(groups)
-    # Each group's usual value is set aside, since how the groups differ is no noise here.
-    usual = np.array([np.median(values[groups == group]) for group in range(len(shares))])
-    centre = float(shares @ usual)
-    scaled = centre + pull[groups] * (values - usual[groups])
-    ends = (
-        centre + float((pull * (low - usual)).min()),
-        centre + float((pull * (high - usual)).max()),
-    )
-    weight = 1.0 if codes is None else item_worth(scaled, codes)
-    return Estimate(*bounded_mean(scaled, *ends, confidence_level, weight=weight))
+def _totals(values: Floats, codes: Ints) -> Floats:
+    """Each code's total, along the last axis."""
+    starts = np.bincount(codes).cumsum() - np.bincount(codes)
+    return np.add.reduceat(values[..., np.argsort(codes, kind="stable")], starts, axis=-1)

@@ -50,7 +50,7 @@ def test_pass_at_k_is_a_mean_of_item_estimates():
 def test_a_quantile_is_of_single_rollouts_and_repeats_with_its_seed():
     old, new = np.random.default_rng(0).lognormal(size=(2, 150, 2))
     first, again, other = (sig.compare(old, new, statistic="p90", seed=s) for s in (None, 0, 1))
-    assert first.difference == again.difference != other.difference
+    assert first.difference == again.difference and first.pvalue == again.pvalue != other.pvalue
     assert first.difference.estimate == pytest.approx(np.quantile(new, 0.9) - np.quantile(old, 0.9))
     assert "difference in p90" in first.summary
 

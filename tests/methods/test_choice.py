@@ -84,7 +84,7 @@ def test_ten_differing_items_get_the_t_test_with_or_without_a_range(score_range)
     assert found.warnings == ()
     new[0] = old[0]
     nine = difference(old, new, score_range=score_range)
-    assert ("bounded" in nine.method) if score_range else nine.warnings
+    assert ("few changed" in nine.method) if score_range else nine.warnings
     assert difference(old, new, score_range=score_range, method="t").method == "paired t-test"
 
 

@@ -4,19 +4,16 @@ from scipy import stats
 
 from significance._methods.bounded import bounded_mean
 from significance._methods.clusters import cautious_standard_error
-from significance._methods.suites import weighted_mean
+from significance._methods.suites import Suite
 
 
 def average(values, sizes, weights=None, clusters=None, limits=None):
     groups = np.repeat(np.arange(len(sizes)), sizes)
-    return weighted_mean(
-        np.asarray(values, dtype=float),
-        groups,
-        np.ones(len(sizes)) if weights is None else np.asarray(weights, dtype=float),
-        clusters=groups if isinstance(clusters, str) else clusters,
-        limits=limits,
-        confidence_level=0.95,
-    )
+    weights = np.ones(len(sizes)) if weights is None else np.asarray(weights, dtype=float)
+    clusters = groups if isinstance(clusters, str) else clusters
+    suite = Suite(groups, weights, clusters, limits and (0, limits[1]), 0.95)
+    values = np.asarray(values, dtype=float)
+    return suite.score(values) if limits == (0, 1) else suite.difference(0 * values, values)
 
 
 def ends(found):
