@@ -225,8 +225,7 @@ class _Trial:
         the interval is then moved back to stand around the plain difference.
         """
         share = self.gate.relative_margin
-        # Scaled, passes would pose as graded scores and lose their exact test.
-        if not share or measure.truth or measure.pass_fail:
+        if not share or measure.truth or measure.sequential:
             return find(measure)
         scaled = find(replace(measure, stretch=-measure.sign * share))
         shift = -measure.sign * (self.margin or 0)
