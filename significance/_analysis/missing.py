@@ -3,12 +3,10 @@
 The bounds are those of Horowitz and Manski (2000).
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._methods.checks import Floats
 from .._methods.results import Estimate, Interval
 from .._words import counted, listing, option
 from .estimate import estimate
@@ -81,22 +79,6 @@ def _assuming(measure: Measure, fills: tuple[float, ...]) -> Interval:
         share * end + (1 - share) * unseen for end in (seen.estimate, seen.low, seen.high)
     )
     return Interval(middle, low, high, measure.level)
-
-
-def leads_that_hold(measure: Measure, ahead: Callable[[Measure, Measure], Floats]) -> Floats:
-    """The p-value of each system's lead over each other, at the worst that is missing.
-
-    ``ahead`` gives them for the leaders' scores in one measure, and the others' in a second.
-    """
-    seen = ahead(measure, measure)
-    if not is_bounded(measure):
-        return seen
-    if measure.score_range is None:
-        whole = _lacking(measure).sum(axis=1) == 0
-        return np.where(whole[:, None] & whole, seen, 1.0)
-    ends = sorted(measure.score_range, key=lambda end: measure.sign * end)
-    worst, best = (replace(measure, assumed=(end,) * len(seen)) for end in ends)
-    return np.maximum(seen, ahead(worst, best))
 
 
 def _lacking(measure: Measure) -> Mask:
