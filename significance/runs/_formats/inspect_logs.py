@@ -8,7 +8,7 @@ import string
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from .._names import key
 from .._rows import Rows, progress
 from .._source import Record, Source, cannot_unpack, levels, parse_json
 from .reported import check_reported
-from .trials import Item, Trial, add_trials
+from .trials import Trial, add_trials
 
 MAX_MEMBER_BYTES = 512 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
@@ -42,6 +42,14 @@ class _Log:
     @property
     def task(self) -> str:
         return str(self.spec.get("task"))
+
+    @property
+    def planned(self) -> list[Any]:
+        return (self.spec.get("dataset") or {}).get("sample_ids") or []
+
+    @property
+    def epochs(self) -> int:
+        return (self.spec.get("config") or {}).get("epochs") or 1
 
     @property
     def reducers(self) -> list[str]:
@@ -77,14 +85,15 @@ def read(source: Source) -> Rows:
     rows = Rows(source.path, "Inspect", unit="sample", scopes={task for task, _ in logs})
     rows.id = "doc_hash" if source.id == "doc_hash" else "id"
     rows.metrics = list({name: None for log in logs.values() for name in log.metrics})
-    for (_, model), log in sorted(logs.items()):
+    for (task, model), log in sorted(logs.items()):
         system, start = model or None, len(rows)
         _take_header(log, rows, system)
         rows.files[start] = log.path
-        trials, planned = _by_content(log, rows) if rows.id == "doc_hash" else _by_id(log)
-        epochs = range(1, _plan(log)[1] + 1)
+        if rows.id == "doc_hash":
+            _name_by_content(log, rows)
+        planned, epochs = [(task, id) for id in log.planned], range(1, log.epochs + 1)
         scope = "task" if source.layout == "folder" else None
-        records = add_trials(rows, trials, planned, epochs, repeat="epoch", scope=scope)
+        records = add_trials(rows, log.trials, planned, epochs, repeat="epoch", scope=scope)
         _check_figures(log, records, rows, system)
         for name in log.metrics:
             rows.applies.setdefault(name, []).extend(range(start, len(rows)))
@@ -154,41 +163,30 @@ def _read_log(path: str, header: Record, samples: Iterable[Record]) -> _Log:
     return log
 
 
-def _plan(log: _Log) -> tuple[list[Any], int]:
-    """The ids that the run set out to cover, and how many times."""
-    planned = (log.spec.get("dataset") or {}).get("sample_ids") or []
-    return planned, (log.spec.get("config") or {}).get("epochs") or 1
-
-
-def _by_id(log: _Log) -> tuple[list[Trial], list[Item]]:
-    task = log.task
-    return log.trials, [(task, str(id)) for id in _plan(log)[0]]
-
-
-def _by_content(log: _Log, rows: Rows) -> tuple[list[Trial], list[Item]]:
+def _name_by_content(log: _Log, rows: Rows) -> None:
     """For pairing by hash, where samples that ask the same thing are one item."""
-    hashes = [trial.details["doc_hash"] for trial in log.trials]
-    if copies := len({trial.id for trial in log.trials}) - len(set(hashes)):
+    ids = {trial.id for trial in log.trials}
+    for trial in log.trials:
+        trial.id = trial.turn = trial.details["doc_hash"]
+        trial.attempt = None
+    if copies := len(ids) - len({trial.id for trial in log.trials}):
+        del log.planned[:copies]
         rows.warnings.append(
             f"In {log.path}, {counted(copies, 'sample')} with the same text and answer as another "
             "count as rollouts of it."
         )
-    pairs = zip(log.trials, hashes, strict=True)
-    trials = [replace(trial, id=hash, turn=hash, attempt=None) for trial, hash in pairs]
-    return trials, _by_id(log)[1][copies:]
 
 
 def _take_header(log: _Log, rows: Rows, system: str | None) -> None:
     """Pass on what the header says of the run."""
     if (status := log.header.get("status", "started")) != "success":
         rows.warnings.append(f"The run in {log.path} did not finish: its status is {status!r}.")
-    planned, epochs = _plan(log)
     # Samples without ids are numbered after the shuffle.
     if (log.spec.get("dataset") or {}).get("shuffled"):
-        rows.shuffled |= planned == list(range(1, len(planned) + 1))
+        rows.shuffled |= log.planned == list(range(1, len(log.planned) + 1))
     for columns, text in log.notes.items():
         rows.note(columns, text, system)
-    if epochs > 1 and "mean" not in log.reducers:
+    if log.epochs > 1 and "mean" not in log.reducers:
         rows.warnings.append(
             f"Inspect reduced the epochs in {log.path} by {listing(log.reducers)}. The mean over "
             "epochs is used here, so the score can differ from the one that it reported."

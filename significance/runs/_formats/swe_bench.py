@@ -23,14 +23,12 @@ def read(source: Source) -> Rows:
             "no pass rate. Use the harness's run report, or a table with a row for every instance"
         )
     # The harness leaves these among the unresolved or the errors too.
-    broken = set(report.get("infra_failure_ids", []))
+    broken = dict.fromkeys(report.get("infra_failure_ids", []), "infrastructure failure")
     trials = [
-        Trial(id, {"resolved": score}, {"repo": id.rpartition("-")[0]}, turn=id)
+        Trial(id, {"resolved": score}, {"repo": id.rpartition("-")[0]}, broken.get(id), turn=id)
         for key, score in _OUTCOMES.items()
         for id in report.get(key, [])
     ]
-    for trial in trials:
-        trial.error = trial.id in broken and "infrastructure failure"
     unsubmitted = len(report.get("incomplete_ids", []))
     named = len(trials) + unsubmitted
     if (total := report.get("total_instances", named)) > named:
@@ -47,7 +45,7 @@ def read(source: Source) -> Rows:
             "SWE-bench's own rate counts as unresolved. Those that neither run submitted are "
             "left out."
         )
-    if errors := set(report.get("error_ids", [])) - broken:
+    if errors := set(report.get("error_ids", [])) - broken.keys():
         rows.warnings.append(
             f"The error_ids of {path} ({counted(len(errors), 'instance')}) have no score. They "
             "include patches that did not apply, which are the system's own failures; "

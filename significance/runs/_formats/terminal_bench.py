@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from itertools import compress
-from typing import Any
 
 from .._rows import Rows
 from .._source import Record, Source
@@ -54,46 +53,44 @@ def read(source: Source) -> Rows:
 
 
 def _read_job(job: Source, rows: Rows) -> Rows:
-    results = [_without_rollouts(file.fields) for file in job.each(job.files("*/result.json"))]
-    rewards = list(dict.fromkeys(name for result in results for name in _rewards(result)))
-    rows.metrics = ["reward"] if "reward" in rewards or not rewards else rewards
-    agents = list(map(_agent, results))
-    systems = _system_names(set(agents))
-    trials = [_trial(r, rows.metrics, systems[a]) for r, a in zip(results, agents, strict=True)]
+    trials, agents, rewards = [], [], Record()
+    for file in job.each(job.files("*/result.json")):
+        trials.append(_trial(file.fields))
+        agents.append(_agent(file.fields))
+        rewards |= _rewards(file.fields)
+    rows.metrics = ["reward"] if "reward" in rewards or not rewards else list(rewards)
+    # A system is named by what tells it from the others, so one that is alone has no name.
+    differs = [len(set(parts)) > 1 for parts in zip(*agents, strict=True)]
+    for trial, agent in zip(trials, agents, strict=True):
+        trial.system = "/".join(filter(None, compress(agent, differs))) or None
+        # Older versions do not verify after an agent's own failure.
+        failed = trial.details["failure_mode"] in _OWN and len(rows.metrics) == 1
+        trial.measures = dict.fromkeys(rows.metrics, 0 if failed else None) | trial.measures
     add_trials(rows, trials, *_plan(job, trials), scope="source")
     return rows
-
-
-def _without_rollouts(result: Record) -> Record:
-    """Only the usage is kept of what the agent did, which may hold every token."""
-    used = [step.get("agent_result") for step in result.get("step_results") or []]
-    used = [result["agent_result"]] if result.get("agent_result") else list(filter(None, used))
-    usage = {}
-    for name in "cost_usd", "n_input_tokens", "n_output_tokens":
-        amounts = [each.get(name) for each in used]
-        usage[name] = sum(amounts) if amounts and None not in amounts else None
-    steps = [result, *(result.get("step_results") or [])]
-    endings = [s["exception_info"]["exception_type"] for s in steps if s.get("exception_info")]
-    return result | {"agent_result": usage, "step_results": None, "endings": endings}
 
 
 def _rewards(result: Record) -> Record:
     return (result.get("verifier_result") or {}).get("rewards") or {}
 
 
-def _trial(result: Record, metrics: list[str], system: str | None) -> Trial:
-    endings, rewards = result["endings"], _rewards(result)
+def _trial(result: Record) -> Trial:
+    steps = [result, *(result.get("step_results") or [])]
+    endings = [s["exception_info"]["exception_type"] for s in steps if s.get("exception_info")]
     errors = [ending for ending in endings if ending not in _OWN | _OPEN]
+    ending = next(iter(errors + endings), None)
+    used = [step["agent_result"] for step in steps if step.get("agent_result")]
+    usage = {}
+    for name in "cost_usd", "n_input_tokens", "n_output_tokens":
+        amounts = [each.get(name) for each in (used[:1] if result.get("agent_result") else used)]
+        usage[name] = sum(amounts) if amounts and None not in amounts else None
     # Harbor verifies even after a provider's error. Newer versions say whether that counts.
     valid = result.get("reward_valid", not errors)
-    if not rewards and _OWN.intersection(endings) and len(metrics) == 1:
-        rewards = {metrics[0]: 0}
     return Trial(
         result["task_name"],
-        dict.fromkeys(metrics) | result["agent_result"] | rewards,
-        {"trial_name": result["trial_name"], "failure_mode": next(iter(errors + endings), None)},
-        error=None if valid else [*errors, *endings, "reward_valid: false"][0],
-        system=system,
+        usage | _rewards(result),
+        {"trial_name": result["trial_name"], "failure_mode": ending},
+        error=None if valid else ending or "reward_valid: false",
         scope=result.get("source"),
         content=result.get("task_checksum"),
         turn=result["task_name"],
@@ -110,12 +107,6 @@ def _agent(result: Record) -> tuple[str, ...]:
         model.get("name") or "",
         json.dumps(config.get("kwargs") or {}, sort_keys=True),
     )
-
-
-def _system_names(agents: set[tuple[str, ...]]) -> dict[Any, str | None]:
-    """Each is named by what tells it from the others, so one that is alone has no name."""
-    differs = [len(set(parts)) > 1 for parts in zip(*agents, strict=True)]
-    return {agent: "/".join(filter(None, compress(agent, differs))) or None for agent in agents}
 
 
 def _plan(job: Source, trials: list[Trial]) -> tuple[list[Item], range]:
