@@ -115,7 +115,7 @@ for name, runs in ("gentle", gentle), ("brisk", brisk):
 # %% [markdown]
 # Four in ninety is about the 5% that the test allows, so our recipes are tame. Their seeds disagree
 # on single questions, but on a set of this size no seed stands out much as better across the board.
-# You could not have known that from one run, and a larger set might tell otherwise. Here we
+# You could not have known that from one run, and a larger set might tell otherwise. To see how, we
 # simulate one recipe against itself, with seeds that move the true rate by a standard deviation of
 # one point, and checkpoints that disagree on a fifth of the items.
 
@@ -217,7 +217,8 @@ for gap in 0.03, 0.015, 0.005:
 # %% [markdown]
 # A gain as large as the seeds' standard deviation takes 16 of each. Treat these as the least that
 # you need. The rule assumes that you know $s$, so add a seed or two for having to estimate it, and
-# it leaves out the items. The figure includes both, with the items about as noisy as ours.
+# it leaves out the items. The figure includes both, with the items about as noisy as ours, and
+# takes $s$ as the part of the spread that no number of items would remove.
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -323,7 +324,9 @@ print(f"{100 * others:.1f} for new ones")
 # Now the items never change, and the only question is whether tonight differs from other nights.
 #
 # We have four real reruns of `base` and need thousands, so we simulate. Each question passes with a
-# chance equal to its share of passes in the four. A fault lowers all the chances in proportion.
+# chance equal to its share of passes in the four. (That makes our nights a little steadier than
+# real ones, since four passes in four become a certainty.) A fault lowers all the chances in
+# proportion.
 
 # %%
 chances = course.rollouts("base").mean(axis=1)
@@ -466,7 +469,7 @@ def chart_frame(drop, over):
         y="Pass rate",
         percent="y",
         ylim=(0.67, 0.79),
-        alt=f"The fault begins on night 36. The nightly alarm {nightly_says}, "
+        alt=f"Any fault begins on night 36. The nightly alarm {nightly_says}, "
         f"and the seven-night alarm {weekly_says}.",
     )
 
@@ -599,10 +602,10 @@ for _ in range(999):
 print(f"p = {(as_large + 1) / (999 + 1):.3f}")
 
 # %% [markdown]
-# Shuffled nights hardly ever give so large a gap. The date is less sure than the change, so read
-# the log for a few nights on either side. A drift will also be reported as a step, somewhere along
-# its slope. And this is a test to run once: running it every night, or only on histories that look
-# bad, is peeking.
+# Shuffled nights hardly ever give so large a gap. The date is less sure than the change: ours is
+# two nights early. So read the log for a few nights on either side. A drift will also be reported
+# as a step, somewhere along its slope. And this is a test to run once: running it every night, or
+# only on histories that look bad, is peeking.
 #
 # ### Three rules of thumb, tested
 #
@@ -621,7 +624,8 @@ print(f"needs {sig.items_needed(**small_gain):,} items")
 # %% [markdown]
 # Even paired, that 3-point gain is caught 50% of the time, and needs 1,362 items. Smaller gaps take
 # more items still, or pairing with repeats. Slices take more again: past five of them a false alarm
-# is routine, so make the correction automatic. `by=` applies Holm's method.
+# is routine, so make the correction automatic. `by=` applies Holm's method, here to the new
+# prompt's effect on each type of question.
 
 # %%
 types = [row["type"] for row in course.read("questions")]
