@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .._methods import checks
 from .._methods.results import Interval
@@ -194,7 +194,7 @@ def requiring(result: AnyRecord, verdict: str) -> AnyRecord:
     # A gate's fields have the names of the record's own.
     same = {f.name: getattr(result, f.name) for f in fields(GateResult) if hasattr(result, f.name)}
     tested = None if status == "pass" else result.difference
-    own = dict(metric=result.score, margin=margin, adjusted_interval=tested)
+    own: dict[str, Any] = dict(metric=result.score, margin=margin, adjusted_interval=tested)
     gate = GateResult(f"require {verdict}", status, reason, **same | own)
     gates = (*result.gates, gate)
     return replace(result, gates=gates, decision=decision_on(gates, result.obstacles))
