@@ -82,7 +82,7 @@ document.querySelectorAll(document.currentScript?.dataset.draw ?? ".sig-explorer
     const width = Math.max(plot.clientWidth, 240);
     const named = (axis) => !("log" in axis);
     const yNames = yAxis.names.map((name) => wrap(name, width / 3));
-    const rows = named(yAxis) ? yNames.length * (LINE * mostLines(yNames) + 6) : 0;
+    const rows = named(yAxis) ? yNames.length * (LINE * mostLines(yNames) + 1) : 0;
     const inches = getComputedStyle(plot).getPropertyValue("--sig-inches");
     const top = 10, bottom = top + Math.max(100, 80 * inches - 55, rows);
     const yLabel = wrap(yAxis.label, bottom + 20);
