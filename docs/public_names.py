@@ -11,13 +11,15 @@ import significance
 from significance import course
 
 PLACEHOLDER = re.compile(r"<!-- names from (.+?) -->")
+# A class lists the methods that it inherits, but not from these.
+BUILT_IN = "object, BaseException, tuple"
 
 
 def entries(names: dict[str, object]) -> str:
     """Functions first, then classes, which are mostly their results."""
     ordered = sorted(names.items(), key=lambda item: (inspect.isclass(item[1]), item[0]))
     directives = [
-        f".. autoclass:: {name}\n   :members:"
+        f".. autoclass:: {name}\n   :members:\n   :inherited-members: {BUILT_IN}"
         if inspect.isclass(value)
         else f".. auto{'function' if callable(value) else 'data'}:: {name}"
         for name, value in ordered

@@ -40,8 +40,11 @@ def pages(app):
     files = {*ROOT.glob("significance/_methods/[a-z]*.py")}
     for package in "significance", "significance.course":
         things = (getattr(sys.modules[package], name) for name in sys.modules[package].__all__)
-        files |= {Path(inspect.getsourcefile(thing)) for thing in things}
-    files |= {ROOT / "significance/_results/forms.py"}
+        for thing in things:
+            # A class's methods may be written in the classes that it comes from.
+            for each in getattr(thing, "__mro__", [thing]):
+                if each.__module__.startswith("significance."):
+                    files.add(Path(inspect.getsourcefile(each)))
     highlighter = app.builder.highlighter
     for path in sorted(files):
         title = path.relative_to(ROOT).as_posix()
