@@ -20,9 +20,11 @@ author = "The Significance contributors"
 release = significance.__version__
 
 extensions = [
+    "decks",
     "defined_terms",
     "exercise_forms",
     "myst_nb",
+    "passages",
     "public_names",
     "source_pages",
     "sphinx-mathjax-offline",
@@ -85,9 +87,14 @@ html_theme_options = {
     "use_fullscreen_button": False,
 }
 html_context = {"default_mode": "auto"}
-html_static_path = ["_static"]
-html_css_files = ["book.css"]
-html_js_files = ["book.js"]
+templates_path = ["_templates"]
+html_static_path = [
+    "_static",
+    *(f"../significance/course/web/explorer.{kind}" for kind in ("css", "js")),
+]
+html_css_files = ["explorer.css", "book.css"]
+# A chart is drawn afresh, so that its labels keep their size on a narrow page.
+html_js_files = ["book.js", ("explorer.js", {"defer": "defer", "data-draw": ".sig-figure"})]
 html_copy_source = False
 html_use_index = False
 html_domain_indices = False

@@ -1,10 +1,9 @@
-"""Anchor each term at the bold phrase that defines it, and send the glossary and search there."""
+"""Anchor each term at the bold phrase that defines it, and send the glossary there."""
 
 import re
 
 import nbformat
 from docutils import nodes
-from sphinx.domains import Domain, ObjType
 
 from tools.terms import anchor, defining, terms
 
@@ -12,29 +11,6 @@ GLOSSARY_ENTRY = re.compile(
     r"^(?P<entry>\*\*(?P<name>.+?)\*\*.*)\[(?P<text>.+?)\]\((?P<page>\w+)\.ipynb#[^)]*\)",
     re.MULTILINE,
 )
-
-
-class Definitions(Domain):
-    """Search lists a domain's objects by name, and those of priority 0 first."""
-
-    name = label = "definitions"
-    object_types = {"term": ObjType("definition")}  # noqa: RUF012
-    initial_data = {"pages": {}}  # noqa: RUF012
-
-    def clear_doc(self, docname):
-        self.data["pages"].pop(docname, None)
-
-    def get_objects(self):
-        for page, names in self.data["pages"].items():
-            for name in names:
-                # Search would show a straight apostrophe as an HTML entity.
-                yield name, name.replace("'", "’"), "term", page, anchor(name), 0
-
-    def get_type_name(self, type, primary=False):
-        return type.lname
-
-    def resolve_any_xref(self, *arguments):
-        return []
 
 
 def anchor_terms(app, doctree):
@@ -53,7 +29,6 @@ def anchor_terms(app, doctree):
             if (at := defining(name, [phrase.astext() for phrase in phrases])) is not None:
                 phrases[at]["ids"].append(anchor(name))
                 break
-    app.env.get_domain("definitions").data["pages"][app.env.docname] = names
 
 
 def link_glossary(app, docname, source):
@@ -68,6 +43,5 @@ def link_glossary(app, docname, source):
 
 
 def setup(app):
-    app.add_domain(Definitions)
     app.connect("doctree-read", anchor_terms)
     app.connect("source-read", link_glossary)

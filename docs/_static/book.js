@@ -1,3 +1,10 @@
+// A phrase as whole words, however it is hyphenated or spaced, in the singular or the plural.
+function phrasePattern(query) {
+  const letters = query.replace(/(?<=\p{L}{3})s\s*$/iu, "").match(/[\p{L}\p{N}@^]/gu) ?? ["(?!)"];
+  const spelled = letters.map((letter) => letter.replace("^", "\\^")).join("[^\\p{L}\\p{N}@^]{0,2}");
+  return new RegExp(`(?<![\\p{L}\\p{N}]['’]?)(${spelled}(?:['’]?s|es)?)(?![\\p{L}\\p{N}])`, "giu");
+}
+
 // What the theme leaves undone.
 (() => {
   // The Contents drawer would go on covering the section that was tapped.
@@ -54,15 +61,76 @@
     }
   };
 
-  // A search result for a whole page leads to the match, and to its definition if it has one.
-  const showMatch = () => {
-    // Sphinx highlights inside styles and scripts too, which breaks them.
-    for (const code of document.querySelectorAll(":is(style, script):has(.highlighted)")) {
-      code.replaceChildren(code.textContent);
-    }
-    const match = document.querySelector("article [id^='term-'] .highlighted")
-      ?? document.querySelector("article .highlighted");
-    if (!match || location.hash || document.querySelector("h1 .highlighted")) return;
+  // Printed columns cannot wrap, but the cells of a table can. Each run of lines that share their
+  // gaps becomes one. Where the gaps are too ragged to be sure of, the output scrolls as it is.
+  const asTable = (lines) => {
+    const width = Math.max(...lines.map((line) => line.length));
+    const ink = Array.from({ length: width }, (_, at) => (lines.some((line) => line[at]?.trim()) ? "x" : " "));
+    const columns = [...ink.join("").matchAll(/x+( x+)*/g)]
+      .map(({ index, 0: run }) => lines.map((line) => line.slice(index, index + run.length).padEnd(run.length)));
+    if (columns.flat().some((cell) => cell.trim().includes("  "))) return null;
+    const table = document.createElement("table");
+    lines.forEach((_, row) => {
+      const cells = table.insertRow();
+      for (const column of columns) {
+        const cell = Object.assign(cells.insertCell(), { textContent: column[row].trim() });
+        if (column.every((text) => !text.trim() || !text.endsWith(" "))) cell.style.textAlign = "right";
+      }
+    });
+    return table;
+  };
+  const wrapColumns = (pre) => {
+    const pieces = pre.textContent.split(/((?:^.*\S {2,}\S.*\n?){2,})/m);
+    const parts = pieces.map((piece, i) => (i % 2 ? asTable(piece.trimEnd().split("\n")) : piece));
+    if (pieces.length === 1 || parts.includes(null)) return;
+    pre.replaceChildren(...parts);
+    pre.classList.add("sig-columns");
+  };
+
+  // A table of sentences that is too wide is read a row at a time. One of figures still scrolls,
+  // since its columns are there to be compared.
+  const stackRows = (table) => {
+    const cells = [...table.querySelectorAll("td")];
+    if (!cells.some((cell) => cell.textContent.length > 40)) return;
+    const heads = [...table.querySelectorAll("th")].map((head) => head.textContent.trim());
+    for (const cell of cells) cell.dataset.head = heads[cell.cellIndex] ?? "";
+    table.classList.add("sig-stacked");
+  };
+
+  const fitNarrowScreen = () => {
+    const tooWide = (box) => box.scrollWidth > box.clientWidth + 1;
+    [...document.querySelectorAll(".cell_output pre:not(.sig-columns)")].filter(tooWide).forEach(wrapColumns);
+    [...document.querySelectorAll(".pst-scrollable-table-container")].filter(tooWide)
+      .forEach((box) => stackRows(box.querySelector("table")));
+  };
+
+  // Marks a pattern in the text, though never in an answer, which would give it away.
+  const mark = (pattern) => {
+    const unsearched = "script, style, svg, textarea, form, .math, .sig-plot, .sig-why, #exercises details";
+    const walker = document.createTreeWalker(document.querySelector("article"), NodeFilter.SHOW_TEXT);
+    const texts = [];
+    while (walker.nextNode()) texts.push(walker.currentNode);
+    return texts.flatMap((text) => {
+      const pieces = text.data.split(pattern);
+      if (pieces.length === 1 || text.parentElement.closest(unsearched)) return [];
+      const lit = (textContent) => Object.assign(document.createElement("span"), { className: "highlighted", textContent });
+      // In one wrapper, or a flex box would make a column of each piece.
+      const wrapper = document.createElement("span");
+      wrapper.append(...pieces.map((piece, i) => (i % 2 ? lit(piece) : piece)));
+      text.replaceWith(wrapper);
+      return [...wrapper.children];
+    });
+  };
+
+  // A search result leads to the phrase within its section, or failing that to one of its words.
+  const showMatch = (query) => {
+    let matches = mark(phrasePattern(query));
+    const words = query.match(/[\p{L}\p{N}_]{3,}/gu);
+    if (!matches.length && words) matches = mark(new RegExp(`\\b(${words.join("|")})`, "giu"));
+    const place = document.querySelector(":target") ?? document.querySelector("article");
+    const inside = matches.filter((each) => place.contains(each));
+    const match = inside.find((each) => each.closest("h1, h2, h3, em, strong")) ?? inside[0];
+    if (!match || !place.matches("section, article")) return;
     const folded = match.closest("details");
     if (folded) folded.open = true;
     match.scrollIntoView({ block: "center", behavior: "instant" });
@@ -71,10 +139,11 @@
   addEventListener("load", async () => {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
+    const narrow = matchMedia("(max-width: 720px)");
+    if (narrow.matches) fitNarrowScreen();
+    narrow.addEventListener("change", fitNarrowScreen);
     watchWidths();
-    if (document.querySelector("#search-results")) return;
-    // Sphinx takes every page of this theme for the search page, and so highlights nothing.
-    SphinxHighlight.highlightSearchWords();
-    setTimeout(showMatch, 50);
+    const query = new URLSearchParams(location.search).get("find");
+    if (query) showMatch(query);
   });
 })();

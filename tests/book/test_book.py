@@ -8,7 +8,7 @@ import sys
 from html.parser import HTMLParser
 from itertools import product
 from pathlib import Path
-from urllib.parse import unquote, urldefrag, urljoin
+from urllib.parse import quote, unquote, urldefrag, urljoin
 
 import nbformat
 import pytest
@@ -22,8 +22,9 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 ROOT = Path(__file__).resolve().parents[2]
 CHAPTERS = sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))
-TEXTS = ["index.md", "data/README.md", "docs/*.md", "notebooks/*.md", "notebooks/capstone.ipynb"]
+TEXTS = ["index.md", "data/README.md", "docs/*.md", "notebooks/*.md", "notebooks/[a-z]*.ipynb"]
 SOURCES = CHAPTERS + sorted(path for pattern in TEXTS for path in ROOT.glob(pattern))
+DECKED = [each for each in CHAPTERS if (ROOT / "slides" / f"{each.stem}.toml").exists()]
 MCNEMAR = ROOT / "notebooks/02_mcnemar.ipynb"
 PHONE = {"width": 360, "height": 740}
 each_page = pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
@@ -42,6 +43,16 @@ def book(tmp_path_factory):
 
 def address(book, source):
     return (book / source.relative_to(ROOT)).with_suffix(".html").as_uri()
+
+
+def deck_of(book, source):
+    return (book / "slides" / f"{source.stem}.html").as_uri()
+
+
+def search(visit, book, query):
+    page = visit(f"{(book / 'search.html').as_uri()}?q={quote(query)}")
+    page.get_by_text("Search finished").wait_for()
+    return page.locator("#search-results a")
 
 
 def html_outputs(source):
@@ -81,7 +92,10 @@ def test_internal_links_and_anchors_exist(book):
 
 def test_the_book_holds_its_pages_and_nothing_private(book):
     expected = {address(book, source) for source in SOURCES} | {(book / "search.html").as_uri()}
-    assert {path.as_uri() for path in pages(book)} == expected
+    expected |= {deck_of(book, source) for source in DECKED} | {deck_of(book, ROOT / "index.md")}
+    assert {
+        path.as_uri() for path in pages(book) if book / "source" not in path.parents
+    } == expected
     # Sphinx copies any other file that a page links to.
     assert sorted(path.name for path in book.glob("_downloads/*/*.ipynb")) == [
         path.name for path in SOURCES if path.suffix == ".ipynb"
@@ -143,6 +157,9 @@ def check_width(page):
             || inner.top < outer.top - 2 || inner.bottom > outer.bottom + 2;
     }).map(label => label.textContent)"""
     assert page.locator(".sig-chart text").evaluate_all(cut_off) == []
+    assert page.locator("article img.sig-picture").count() == 0, "run `make notebooks`"
+    shrunk = "charts => charts.filter(chart => chart.getScreenCTM().a < 0.95).length"
+    assert page.locator(".sig-chart").evaluate_all(shrunk) == 0
 
 
 def check_code_fits_a_laptop(page):
@@ -189,7 +206,8 @@ def check_question(box, question):
 
 
 def check_controls(page, source):
-    stored = re.findall(r'json">(.*?)</script>', "".join(html_outputs(source)))
+    explorers = [output for output in html_outputs(source) if "sig-explorer" in output]
+    stored = re.findall(r'json">(.*?)</script>', "".join(explorers))
     for figure, data in zip(page.locator(".sig-explorer").all(), stored, strict=True):
         check_sliders(figure, json.loads(data))
     questions = chapter(int(source.name[:2]))[1]
@@ -282,16 +300,15 @@ def test_search_finds_a_term(visit, book):
     assert "Yates" in page.locator("article").inner_text()
 
 
-@pytest.mark.parametrize("route", ["glossary", "first result", "the chapter's result"])
+@pytest.mark.parametrize("route", ["glossary", "first result"])
 def test_wilson_is_found_where_it_is_defined(visit, book, route):
     if route == "glossary":
         page = visit(address(book, ROOT / "notebooks/glossary.md"))
         page.locator("p:has(> strong:text-is('Wilson interval')) a").click()
     else:
-        page = visit(f"{(book / 'search.html').as_uri()}?q=Wilson")
-        page.get_by_text("Search finished").wait_for()
-        which = "a" if route == "first result" else "a[href$='04_intervals.html']"
-        page.locator(f"#search-results {which}").first.click()
+        results = search(visit, book, "Wilson")
+        page = results.page
+        results.first.click()
     page.wait_for_url("**/04_intervals.html*")
     page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => {})")
     term = page.locator("#term-wilson-interval")
@@ -300,10 +317,79 @@ def test_wilson_is_found_where_it_is_defined(visit, book, route):
     expect(lit).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
 
-def test_highlighting_a_word_spares_the_figures_styles(visit, book):
-    page = visit(address(book, MCNEMAR) + "?highlight=label+fixed")
-    expect(page.locator("article .highlighted").first).to_be_visible()
-    expect(page.locator(".sig-explorer label").first).to_have_css("display", "grid")
+@pytest.mark.parametrize(
+    ("query", "stem", "marked"),
+    [
+        ("Type I error", "02_mcnemar", "type I error"),
+        ("noninferiority", "04_intervals", "non-inferiority"),
+        ("one sided", "02_mcnemar", "one-sided"),
+        ("stratified t-test", "error-rates", "stratified t-test"),
+    ],
+)
+def test_a_phrase_is_found_whole_however_it_is_hyphenated(visit, book, query, stem, marked):
+    results = search(visit, book, query)
+    assert not re.search("Type II|Two-sided", " ".join(results.all_inner_texts()))
+    results.first.click()
+    page = results.page
+    page.wait_for_url(f"**/{stem}.html*")
+    page.wait_for_function(
+        """marked => [...document.querySelectorAll("article .highlighted")].some(each => {
+            const { top } = each.getBoundingClientRect();
+            return each.textContent === marked && top > 0 && top < innerHeight;
+        })""",
+        arg=marked,
+    )
+
+
+def test_a_method_is_found_and_leads_to_its_source(visit, book):
+    ids = Links(book / "docs/reference.html").ids
+    assert {"significance.Ranking.to_latex", "significance.Comparison.to_dict"} <= ids
+    results = search(visit, book, "to_svg")
+    results.first.click()
+    results.page.locator("dt[id$='.to_svg']:target").get_by_text("[source]").click()
+    line = results.page.locator(".sig-source :target")
+    expect(line).to_contain_text("def to_svg")
+    expect(line).to_be_in_viewport()
+
+
+def test_search_neither_quotes_nor_unfolds_a_solution(visit, book):
+    words = "feels decisive"
+    assert words in chapter(2)[0][0].explanation
+    assert words not in (book / "passages.js").read_text("utf-8")
+    # The first of these words is in the chapter's text as well.
+    page = visit(address(book, MCNEMAR) + "?find=" + quote(f"sequence {words}") + "#exercises")
+    page.locator("article .highlighted").first.wait_for()
+    assert page.locator("#exercises details[open], details .highlighted").count() == 0
+
+
+def test_a_highlight_leaves_an_option_in_one_piece(visit, book):
+    page = visit(address(book, MCNEMAR) + "?find=the")
+    option = page.locator(".sig-question label:has(.highlighted)").first
+    pieces = "label => [...label.childNodes].filter(node => node.textContent.trim()).length"
+    assert option.evaluate(pieces) == 1
+    assert page.locator(":is(style, script, svg) .highlighted").count() == 0
+
+
+def test_a_paired_table_keeps_its_columns_on_a_phone(visit, book):
+    page = visit(address(book, CHAPTERS[0]), viewport=PHONE)
+    output = page.locator(".cell_output pre", has_text="37 both")
+    expect(output.locator("td")).to_have_text(
+        [
+            *("", "candidate passes", "candidate fails"),
+            *("baseline passes", "37 both", "4 broken"),
+            *("baseline fails", "5 fixed", "4 neither"),
+        ]
+    )
+    assert "82.00% -> 84.00%" in output.inner_text()
+    assert output.evaluate("pre => pre.scrollWidth <= pre.clientWidth")
+
+
+@pytest.mark.parametrize("name", ["capstone.ipynb", "further_reading.md"])
+def test_tables_of_sentences_are_whole_on_a_phone(visit, book, name):
+    page = visit(address(book, ROOT / "notebooks" / name), viewport=PHONE)
+    page.locator("table.sig-stacked").first.wait_for()
+    cut = "cells => cells.filter(cell => cell.getBoundingClientRect().right > innerWidth).length"
+    assert page.locator("article td").evaluate_all(cut) == 0
 
 
 def test_the_contents_drawer_closes_after_a_tap(visit, book):
@@ -344,3 +430,50 @@ def test_the_field_card_prints_on_one_page(visit, book, paper):
     page = visit(address(book, ROOT / "notebooks/field_card.md"))
     page.evaluate("window.MathJax?.startup?.promise.then(() => {})")
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+
+
+def open_deck(visit, book, source):
+    page = visit(deck_of(book, source), viewport={"width": 1280, "height": 720})
+    page.locator(".reveal.ready").wait_for()
+    return page
+
+
+@pytest.mark.parametrize("source", DECKED, ids=lambda path: path.stem)
+def test_a_deck_can_be_read_from_the_back_of_a_room(visit, book, source):
+    name = f"{source.stem}.html"
+    assert f"../slides/{name}" in Links(book / "notebooks" / name).targets
+    assert name in Links(book / "slides/index.html").targets
+    page = open_deck(visit, book, source)
+    assert page.evaluate(Path(__file__).with_name("slide_faults.js").read_text("utf-8")) == []
+
+
+def test_a_figure_waits_for_the_prediction_and_leaves_the_clicker_free(visit, book):
+    page = open_deck(visit, book, MCNEMAR)
+    slide = page.locator("section", has_text="Fixed, out of 20")
+    slide.evaluate("slide => Reveal.slide(Reveal.getIndices(slide).h)")
+    expect(slide.locator(".predict")).to_be_visible()
+    expect(slide.locator(".sig-chart")).to_be_hidden()
+    page.keyboard.press("Space")
+    slide.get_by_role("slider").click()
+    expect(slide.locator(".sig-readout")).to_contain_text("10 fixed and 10 broken")
+    expect(slide.get_by_role("slider")).not_to_be_focused()
+    page.keyboard.press("ArrowRight")
+    expect(slide).not_to_have_class(re.compile("present"))
+
+
+def test_a_question_shows_its_reasons_on_the_next_press(visit, book):
+    page = open_deck(visit, book, MCNEMAR)
+    slide = page.locator("section.question").first
+    slide.evaluate("slide => Reveal.slide(Reveal.getIndices(slide).h)")
+    expect(slide.locator(".why:visible")).to_have_count(0)
+    page.keyboard.press("Space")
+    reasons = [re.compile(re.escape(option.why)) for option in chapter(2)[1][0].options]
+    expect(slide.locator(".why:visible")).to_have_text(reasons)
+
+
+def test_the_speakers_notes_open_with_their_timings(visit, book):
+    page = open_deck(visit, book, MCNEMAR)
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    notes = opened.value.locator(".speaker-controls-notes .value")
+    expect(notes).to_contain_text("1 min, from 0:00 to 0:01", timeout=20_000)
