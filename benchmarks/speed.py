@@ -83,7 +83,8 @@ piece at a time, so prefer them for very large runs.
 
 The imports are the best of seven. SciPy's parts load on first use, and the exact size and the mixed
 model are first calls, so they include that cost.
-The model has terms for task, task by system, rollout, judge and judge by system.
+The model has terms for task, task by system, rollout, judge and judge by system. The boards have
+500 items, and are the best of three.
 """
 
 
@@ -151,6 +152,18 @@ def others() -> Iterator[str]:
     ):
         seconds = workload(name).seconds
         yield row(what, duration(seconds), f"{limit} s", met=seconds < limit)
+
+    for what, *boards in (
+        (
+            "`rank` of 100 systems: `--average-over` 10 tasks ÷ plain",
+            (100, "tasks"),
+            (100, "plain"),
+        ),
+        ("`rank --statistic p95`: 100 systems ÷ 10 systems", (100, "p95"), (10, "p95")),
+    ):
+        slow, quick = (workload("board", *each, repeats=3).seconds for each in boards)
+        measured = f"{duration(slow)} ÷ {duration(quick)} = {slow / quick:.1f}"
+        yield row(what, measured, "20", met=slow < 20 * quick)
 
 
 def large_files() -> Iterator[str]:

@@ -64,6 +64,16 @@ def mixed_model() -> Callable[[], object]:
     return lambda: significance.mixed_comparison(columns, baseline=0, candidate=1, random=terms)
 
 
+def board(systems: str, kind: str) -> Callable[[], object]:
+    import significance
+
+    form = rng.normal(size=500) + rng.normal(size=(int(systems), 500))
+    form += rng.normal(size=(int(systems), 1))
+    runs = dict(enumerate(np.exp(form) if kind == "p95" else 1.0 * (form > 0)))
+    options = {"p95": {"statistic": "p95"}, "tasks": {"average_over": np.arange(500) % 10}}
+    return lambda: str(significance.rank(runs, **options.get(kind, {})))
+
+
 def result_file(kind: str, items: str, path: str, seed: str) -> Callable[[], object]:
     """A CSV whose items are in an order of its own, so that they must be paired by id."""
     order = np.random.default_rng(int(seed)).permutation(int(items))

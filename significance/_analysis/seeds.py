@@ -7,14 +7,11 @@ import numpy as np
 from .._methods.checks import Floats
 from .._methods.clusters import renumbered
 from .._methods.results import Estimate, clipped
-from .._methods.seeds import RunSpread, chance_of_spread, over_new_runs, run_spread
+from .._methods.seeds import UNLIKELY, RunSpread, chance_of_spread, over_new_runs, run_spread
 from .._methods.suites import Suite
 from .._words import counted, option
 from ..runs._names import words
 from .measure import Measure
-
-# The level of the F-test: one honest table in a hundred is doubted.
-_UNLIKELY = 0.01
 
 
 def differing_runs(measure: Measure) -> str | None:
@@ -24,7 +21,7 @@ def differing_runs(measure: Measure) -> str | None:
     for column in measure.scores.rollout_columns:
         tables = [_table(measure, system, column) for system in range(len(measure.systems))]
         spreads = [run_spread(table, _shares(measure)) for table in tables if table is not None]
-        if chance_of_spread(spreads, len(measure.analysed)) < _UNLIKELY:
+        if chance_of_spread(spreads, len(measure.analysed)) < UNLIKELY:
             return column
     return None
 

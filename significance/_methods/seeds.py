@@ -15,6 +15,9 @@ from .checks import Floats
 from .results import Estimate, widest
 from .t_test import t_interval
 
+# The level of the F-test: one honest table in a hundred is doubted.
+UNLIKELY = 0.01
+
 
 class RunSpread(NamedTuple):
     """How one system's runs differ."""

@@ -25,7 +25,6 @@ from .clusters import (
     few_cluster_warnings,
     if_shared,
     item_worth,
-    renumbered,
 )
 from .results import Estimate, clipped, widest
 from .t_test import ENOUGH_DIFFER, subtract, t_interval, t_pvalues
@@ -130,7 +129,7 @@ class Suite:
 
     def _jackknife(self, values: Floats) -> tuple[Floats, Floats]:
         """The error and df over groups. With equal weights they are the t-test's on their means."""
-        shares, means = self.shares, _totals(values, self.groups) / np.bincount(self.groups)
+        shares, means = self.shares, self._means(values)
         left_out = shares * (means - (means @ shares)[..., None]) / (1 - shares)
         error = np.sqrt((left_out**2).sum(axis=-1) * (1 - 1 / len(shares)))
         return error, np.maximum(1 / (shares @ shares) - 1, 1)
@@ -218,23 +217,27 @@ class Suite:
         One imaginary unit with the other groups' spread joins a group, wherever that adds to it.
         """
         units = np.arange(len(self.groups)) if codes is None else codes
-        variances = np.zeros((*values.shape[:-1], len(self.members)))
-        dfs, counts = (
-            np.full(len(self.members), max(units.max(), 1), float),
-            np.ones(len(self.members)),
-        )
-        for group, items in enumerate(self.members):
-            if (own := renumbered(units[items])).any():
-                weights, dfs[group] = cautious_weights(np.bincount(own))
-                residuals = values[..., items] - values[..., items].mean(axis=-1, keepdims=True)
-                variances[..., group] = _totals(residuals, own) ** 2 @ weights
-                counts[group] = len(weights)
+        homes, weights, dfs = self._by_item if codes is None else self._by_cluster
+        counts, means = np.bincount(homes), self._means(values)
+        squares = _totals(values - means[..., self.groups], units) ** 2
+        variances = _totals(weights * squares, homes)
         pooled = (variances @ (counts * (counts - 1)) / max(1, (counts - 1).sum()))[..., None]
         variances = np.maximum(variances, ((counts - 1) * variances + pooled / counts) / counts)
         if (counts == 1).any() and units.any():
             overall = (_totals(values, units) / np.bincount(units)).var(-1, ddof=1, keepdims=True)
             variances[..., counts == 1] = np.maximum(pooled, overall)
         return variances, dfs
+
+    @cached_property
+    def _by_item(self) -> tuple[Ints, Floats, Floats]:
+        return _cr2_within(self.groups, np.arange(len(self.groups)))
+
+    @cached_property
+    def _by_cluster(self) -> tuple[Ints, Floats, Floats]:
+        return _cr2_within(self.groups, checks.codes("clusters", self.clusters))
+
+    def _means(self, values: Floats) -> Floats:
+        return np.asarray(_totals(values, self.groups) / np.bincount(self.groups))
 
     def _bounded(self, values: Floats, codes: Ints | None, limits: Range | None) -> Estimate:
         """The interval for bounded scores, on each item's value scaled by its pull on the mean."""
@@ -249,6 +252,15 @@ class Suite:
         return Estimate(
             *bounded_mean(scaled, centre + least, centre + most, self.level, weight=weight)
         )
+
+
+def _cr2_within(groups: Ints, units: Ints) -> tuple[Ints, Floats, Floats]:
+    """Each unit's group and its weight in that group's variance, and each group's df."""
+    homes, sizes = groups[np.unique(units, return_index=True)[1]], np.bincount(units)
+    weights, dfs = np.zeros(len(sizes)), np.full(groups.max() + 1, max(len(sizes) - 1.0, 1.0))
+    for group in np.flatnonzero(np.bincount(homes) > 1):
+        weights[homes == group], dfs[group] = cautious_weights(sizes[homes == group])
+    return homes, weights, dfs
 
 
 def _totals(values: Floats, codes: Ints) -> Floats:

@@ -169,3 +169,36 @@ def test_a_wide_table_does_not_rank_its_other_columns_silently():
 def test_bad_input_is_named(runs, message):
     with pytest.raises(ValueError, match=message):
         sig.rank(runs)
+
+
+@pytest.mark.parametrize("options", [{}, {"score_range": (0, 50)}, {"missing": "drop"}])
+def test_a_third_systems_gaps_neither_hide_a_lead_nor_reverse_it(options):
+    noise = np.random.default_rng(0).normal(size=(3, 100))
+    hard = np.arange(100) >= 40
+    runs = {"a": 11 + noise[0], "b": 10 + 20 * hard + noise[1], "c": np.where(hard, np.nan, 5)}
+    board = sig.rank(runs, baseline="a", **options)
+    first, pair = board.systems[0], sig.compare(runs["a"], runs["b"], **options)
+    assert (first.name, first.items, first.rank.low, first.verdict) == ("b", 100, 1, "better")
+    assert (first.difference, first.pvalue) == (pair.difference, pytest.approx(pair.pvalue))
+    assert "a" not in board.could_be_first and "mislead" in board.warnings[0]
+
+
+@pytest.mark.parametrize("clusters", [None, "tasks", np.arange(120) // 3])
+@pytest.mark.parametrize("kind", ["passes", "marks", "times"])
+def test_an_average_over_tasks_tests_all_pairs_as_compare_does(kind, clusters):
+    runs, tasks = named(simulated(kind)), np.digitize(np.arange(120), [6, 30, 60])
+    options = {"average_over": tasks, "clusters": tasks if isinstance(clusters, str) else clusters}
+    for system in sig.rank(runs, baseline="s1", **options).systems:
+        if system.name != "s1":
+            single = sig.compare(runs["s1"], runs[system.name], **options)
+            assert system.pvalue == pytest.approx(single.pvalue)
+
+
+@pytest.mark.parametrize("clusters", CLUSTERS.values(), ids=CLUSTERS)
+def test_quantiles_resampled_once_agree_with_compare(clusters, monkeypatch):
+    monkeypatch.setattr("significance._methods.quantiles._DRAWS", 3999)
+    runs, options = named(simulated("times", systems=4)), {"statistic": "median"}
+    for system in sig.rank(runs, baseline="s1", clusters=clusters, **options).systems:
+        if system.name != "s1":
+            single = sig.compare(runs["s1"], runs[system.name], clusters=clusters, **options)
+            assert system.pvalue == pytest.approx(single.pvalue, rel=0.15, abs=0.01)
