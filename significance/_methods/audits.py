@@ -223,7 +223,7 @@ def _corrected(system: Audited, predictors: Sequence[Audited], clusters: Ints | 
 def _standard_error(
     values: Floats, clusters: Ints | None, labelled: NDArray[np.bool_]
 ) -> tuple[float, float]:
-    """With clusters, never less than without, as in `item_floor`, and on the degrees of freedom
+    """With clusters, never less than without, and on the degrees of freedom
     of the clusters that hold the labels."""
     by_item, df = standard_error(values, None)
     if clusters is None:

@@ -15,7 +15,7 @@ from .checks import Floats, Ints
 from .clusters import FEW_CLUSTERS, is_constant, renumbered
 from .reml import indicators
 from .results import Interval, Result, format_pvalue, with_warnings
-from .t_test import FEW_ITEMS, lopsided_warnings
+from .t_test import FEW_ITEMS, lopsided_warnings, t_interval
 
 _FEW_DIFFERENCES = 25
 
@@ -129,12 +129,12 @@ def mixed_comparison(
         )
         warnings.insert(0, f"The fit did not converge, so do not rely on these numbers. {advice}")
 
-    reach = float(scipy.special.stdtrit(fit.df, (1 + level) / 2)) * fit.standard_error
+    difference, pvalue = t_interval(fit.difference, fit.standard_error, fit.df, level)
     return MixedComparison(
-        Interval(fit.difference, fit.difference - reach, fit.difference + reach, level),
+        difference,
         fit.standard_error,
         fit.df,
-        pvalue=float(2 * scipy.special.stdtr(fit.df, -np.abs(fit.difference) / fit.standard_error)),
+        pvalue=pvalue,
         lrt_pvalue=float(scipy.special.chdtrc(1, fit.likelihood_ratio)),
         components=components | {"residual": fit.residual},
         converged=fit.converged,

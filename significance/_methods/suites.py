@@ -19,13 +19,7 @@ from . import checks
 from .bounded import bounded_mean
 from .changes import limits_of_change, moved, no_reward_for_breaking, resolution, step_of
 from .checks import Floats, Ints, Range
-from .clusters import (
-    FEW_CLUSTERS,
-    cautious_weights,
-    few_cluster_warnings,
-    if_shared,
-    item_worth,
-)
+from .clusters import FEW_CLUSTERS, cautious_weights, few_cluster_warnings, if_shared, item_worth
 from .results import Estimate, clipped, widest
 from .t_test import ENOUGH_DIFFER, subtract, t_interval, t_pvalues
 
@@ -99,16 +93,7 @@ class Suite:
         if codes is not None:
             found = widest(self._these_groups(values, codes, limits, mark, step), found)
         if new:
-            warnings: tuple[str, ...] = ()
-            if (worth := 1 / (self.shares @ self.shares)) < FEW_CLUSTERS - 0.05:
-                warnings = (
-                    f"As weighted, the groups count as about {worth:.0f}. So few say little about "
-                    "how groups vary, and the interval for new ones can be too narrow.",
-                )
-            test = self._t_test(values, *self._jackknife(values))
-            found = widest(
-                replace(test, name="t-test over the groups' means", warnings=warnings), found
-            )
+            found = widest(self._new_groups(values), found)
         return clipped(found, limits)
 
     def _t_test(self, values: Floats, error: Floats, df: Floats) -> Estimate:
@@ -126,6 +111,16 @@ class Suite:
                 "groups, or lie within them"
             )
         return (None, True) if codes.max() + 1 == count else (if_shared(codes), False)
+
+    def _new_groups(self, values: Floats) -> Estimate:
+        found = self._t_test(values, *self._jackknife(values))
+        if (worth := 1 / (self.shares @ self.shares)) < FEW_CLUSTERS - 0.05:
+            warning = (
+                f"As weighted, the groups count as about {worth:.0f}. So few say little about how "
+                "groups vary, and the interval for new ones can be too narrow."
+            )
+            found = replace(found, warnings=(warning,))
+        return replace(found, name="t-test over the groups' means")
 
     def _jackknife(self, values: Floats) -> tuple[Floats, Floats]:
         """The error and df over groups. With equal weights they are the t-test's on their means."""
@@ -217,9 +212,12 @@ class Suite:
         One imaginary unit with the other groups' spread joins a group, wherever that adds to it.
         """
         units = np.arange(len(self.groups)) if codes is None else codes
-        homes, weights, dfs = self._by_item if codes is None else self._by_cluster
-        counts, means = np.bincount(homes), self._means(values)
-        squares = _totals(values - means[..., self.groups], units) ** 2
+        homes, sizes = self.groups[np.unique(units, return_index=True)[1]], np.bincount(units)
+        counts, weights = np.bincount(homes), np.zeros(len(sizes))
+        dfs = np.full(len(counts), max(len(sizes) - 1.0, 1.0))
+        for group in np.flatnonzero(counts > 1):
+            weights[homes == group], dfs[group] = cautious_weights(sizes[homes == group])
+        squares = _totals(values - self._means(values)[..., self.groups], units) ** 2
         variances = _totals(weights * squares, homes)
         pooled = (variances @ (counts * (counts - 1)) / max(1, (counts - 1).sum()))[..., None]
         variances = np.maximum(variances, ((counts - 1) * variances + pooled / counts) / counts)
@@ -227,14 +225,6 @@ class Suite:
             overall = (_totals(values, units) / np.bincount(units)).var(-1, ddof=1, keepdims=True)
             variances[..., counts == 1] = np.maximum(pooled, overall)
         return variances, dfs
-
-    @cached_property
-    def _by_item(self) -> tuple[Ints, Floats, Floats]:
-        return _cr2_within(self.groups, np.arange(len(self.groups)))
-
-    @cached_property
-    def _by_cluster(self) -> tuple[Ints, Floats, Floats]:
-        return _cr2_within(self.groups, checks.codes("clusters", self.clusters))
 
     def _means(self, values: Floats) -> Floats:
         return np.asarray(_totals(values, self.groups) / np.bincount(self.groups))
@@ -247,20 +237,9 @@ class Suite:
         usual = np.array([np.median(values[items]) for items in self.members])[self.groups]
         centre, pull = float(self.pull @ usual), self.pull * len(values)
         scaled = centre + pull * (values - usual)
-        least, most = float((pull * (low - usual)).min()), float((pull * (high - usual)).max())
+        low, high = centre + (pull * (low - usual)).min(), centre + (pull * (high - usual)).max()
         weight = 1.0 if codes is None else item_worth(scaled, codes)
-        return Estimate(
-            *bounded_mean(scaled, centre + least, centre + most, self.level, weight=weight)
-        )
-
-
-def _cr2_within(groups: Ints, units: Ints) -> tuple[Ints, Floats, Floats]:
-    """Each unit's group and its weight in that group's variance, and each group's df."""
-    homes, sizes = groups[np.unique(units, return_index=True)[1]], np.bincount(units)
-    weights, dfs = np.zeros(len(sizes)), np.full(groups.max() + 1, max(len(sizes) - 1.0, 1.0))
-    for group in np.flatnonzero(np.bincount(homes) > 1):
-        weights[homes == group], dfs[group] = cautious_weights(sizes[homes == group])
-    return homes, weights, dfs
+        return Estimate(*bounded_mean(scaled, float(low), float(high), self.level, weight=weight))
 
 
 def _totals(values: Floats, codes: Ints) -> Floats:
