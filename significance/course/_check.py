@@ -13,7 +13,7 @@ import numpy as np
 from ._answers import Answers, collect, is_blank
 from ._exercise import HOMEWORK, Exercise, Option, Question, all_exercises, chapter, homework
 from ._explorer import asset
-from ._feedback import Feedback, assess, call_text, same, shown, unreadable, with_choices
+from ._feedback import Feedback, call_text, first_fault, review, same, shown, unreadable
 from ._simulated import IDENTITY, HomeworkData, homework_data, placeholders
 
 # Each homework answer as its check last saw it.
@@ -29,7 +29,7 @@ def check(exercise: str) -> Feedback:
     caller = sys._getframe(1)
     scope = {**caller.f_globals, **caller.f_locals}
     if found := all_exercises().get(exercise):
-        return assess(found, collect(found.names, found.calls, scope))
+        return review(found, collect(found.names, found.calls, scope))
     for number in HOMEWORK:
         if exercise == f"H{number}":
             return _check_homework(number, scope)
@@ -74,24 +74,21 @@ def _check_homework(number: int, scope: Mapping[str, Any]) -> Feedback:
 
 def _assess_shape(exercise: Exercise, answers: Answers) -> Feedback:
     """All that can be said without the solution."""
-    if all(is_blank(answers[name]) for name in exercise.names):
-        return Feedback(exercise.id, "blank")
-    answers = with_choices(exercise, answers)
-    for name in exercise.names:
-        if is_blank(answers[name]):
-            return Feedback(exercise.id, "wrong", f"{name} has no answer yet.")
+
+    def fault(name: str, results: list[Any]) -> Feedback | None:
         length = exercise.lengths.get(name)
         shape = f"a list of {length} numbers" if length else "a number"
         example = [0] * length if length else 0
-        for index, got in enumerate(answers[name]):
+        for index, got in enumerate(results):
             if feedback := unreadable(exercise, name, index, got):
                 return feedback
             if name not in exercise.choices and not same(got, example, math.inf):
                 message = f"{call_text(exercise, name, index)} should be {shape}."
                 return Feedback(exercise.id, "wrong", message)
-    return Feedback(
-        exercise.id, "answered", "It has the right shape, and is marked once handed in."
-    )
+        return None
+
+    message = "It has the right shape, and is marked once handed in."
+    return first_fault(exercise, answers, fault) or Feedback(exercise.id, "answered", message)
 
 
 def _identity_fault(number: int, scope: Mapping[str, Any]) -> str:

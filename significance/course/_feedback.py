@@ -2,11 +2,10 @@
 
 import contextlib
 import io
-import math
 import re
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,25 +15,35 @@ from .._methods.results import Result
 from ._answers import NOTHING, Answers, collect, is_blank
 from ._exercise import FOLDER, Exercise
 
-PERCENT = "That is 100 times too large. Give a proportion, such as 0.25, not a percentage."
-_IMPORTS = "import numpy as np\nimport significance as sig\nfrom significance import course"
-_HEADLINES = {
+# Stands for the reader's answer in a message.
+GIVEN = "<given>"
+RUN_ABOVE = "If the lesson defines that name, run the cells above this one first."
+IMPORTS = "import numpy as np\nimport significance as sig\nfrom significance import course"
+_SLIPS = {
+    100: "100 times too large. Check the units: 25%, or 25 points, is 0.25 as a proportion.",
+    0.01: "100 times too small. Check the units: a proportion of 0.25 is 25 in points.",
+    1000: "1,000 times too large. Check the units: 250 milliseconds is 0.25 in seconds.",
+    0.001: "1,000 times too small. Check the units: 0.25 seconds is 250 in milliseconds.",
+}
+HEADLINES = {
     "correct": "✓ Right",
     "wrong": "✗ Wrong",
     "error": "✗ Wrong",
     "unclear": "? Not understood",
     "blank": "○ Not yet attempted",
+    "unfinished": "◐ Partly answered",
     "answered": "● Answered",
     "unready": "! Not ready to hand in",
 }
-_solved: dict[str, Answers] = {}
+SOLVED: dict[str, Answers] = {}
 ARTICLES = ("a", "an", "the")
+Given = Mapping[str, Any] | None
 
 
 @dataclass(frozen=True, repr=False)
 class Feedback(Result):
-    """What `check` found: ``status`` is "correct", "wrong", "blank" or "error", or "unclear" for
-    an answer that must be given again.
+    """What `check` found: ``status`` is "correct", "wrong", "blank" or "error"; "unclear" for
+    an answer that must be given again; or "unfinished" if a part is blank and none is wrong.
 
     Homework is not marked in the notebook, so an answer of the right shape is "answered", or
     "unready" if something else would keep the grader from marking it.
@@ -48,63 +57,84 @@ class Feedback(Result):
         what = f"exercise {self.exercise}"
         if re.fullmatch(r"H\d+", self.exercise):
             what = f"homework {self.exercise[1:]}"
-        return f"{_HEADLINES[self.status]} ({what}). {self.message}".strip()
+        return f"{HEADLINES[self.status]} ({what}). {self.message}".strip()
 
 
-def answers_of(exercise: Exercise, code: str, given: Mapping[str, Any] | None = None) -> Answers:
+@dataclass(frozen=True)
+class Miss:
+    """Wrong results that can be named. They do not count if an answer in ``spoils`` is right."""
+
+    results: list[Any]
+    tolerance: float
+    message: str
+    spoils: tuple[str, ...] = ()
+
+
+def answers_of(exercise: Exercise, code: str, given: Given = None) -> Answers:
     """Run a solution, right or wrong, with any ``given`` variables defined."""
-    if given:
-        return _run(exercise, code, given)
     # A chapter's solutions always give the same results, and some of them fit a model.
     key = repr([code, exercise.names, exercise.calls])
-    if key not in _solved:
-        _solved[key] = _run(exercise, code, {})
-    return deepcopy(_solved[key])
-
-
-def _run(exercise: Exercise, code: str, given: Mapping[str, Any]) -> Answers:
-    scope = dict(given)
+    if not given and key in SOLVED:
+        return deepcopy(SOLVED[key])
+    scope = dict(given or {})
     with contextlib.redirect_stdout(io.StringIO()):
-        exec(_IMPORTS, scope)
-        exec(code, scope)
-    return collect(exercise.names, exercise.calls, scope)
+        exec(f"{IMPORTS}\n{code}", scope)
+    answers = collect(exercise.names, exercise.calls, scope)
+    if not given:
+        SOLVED[key] = deepcopy(answers)
+    return answers
 
 
-def assess(
-    exercise: Exercise, answers: Answers, given: Mapping[str, Any] | None = None
-) -> Feedback:
-    feedback = _assess_by_solution(exercise, answers, given)
-    if feedback.status != "wrong":
-        return feedback
-    for code in exercise.alternatives:
-        amended = replace(exercise, solution=f"{exercise.solution}\n{code}", mistakes=[])
-        if _assess_by_solution(amended, answers, given).status == "correct":
-            return Feedback(exercise.id, "correct")
-    return feedback
+def assess(exercise: Exercise, answers: Answers, given: Given = None) -> Feedback:
+    """The mark for an answer that was handed in, when it is too late to finish it."""
+    feedback = review(exercise, answers, given)
+    if feedback.status == "wrong":
+        for code in exercise.alternatives:
+            amended = replace(exercise, solution=f"{exercise.solution}\n{code}", mistakes=[])
+            if review(amended, answers, given).status == "correct":
+                return Feedback(exercise.id, "correct")
+    return replace(feedback, status="wrong") if feedback.status == "unfinished" else feedback
 
 
-def _assess_by_solution(
-    exercise: Exercise, answers: Answers, given: Mapping[str, Any] | None
-) -> Feedback:
-    if all(is_blank(answers[name]) for name in exercise.names):
-        return Feedback(exercise.id, "blank")
-    answers = with_choices(exercise, answers)
-    expected = answers_of(exercise, exercise.solution, given)
-    for name in exercise.names:
-        if is_blank(answers[name]):
-            return Feedback(exercise.id, "wrong", f"{name} has no answer yet.")
-        pairs = list(zip(answers[name], expected[name], strict=True))
+def review(exercise: Exercise, answers: Answers, given: Given = None) -> Feedback:
+    """What to tell a reader who is still at work."""
+    right: set[str] = set()
+
+    def fault(name: str, results: list[Any]) -> Feedback | None:
+        expected = answers_of(exercise, exercise.solution, given)[name]
+        pairs = list(zip(results, expected, strict=True))
         wrong = [i for i, pair in enumerate(pairs) if not same(*pair, exercise.tolerance_of(name))]
         if not wrong:
-            continue
-        returned = [i for i in wrong if not isinstance(answers[name][i], dict)]
-        if returned and (message := _known_mistake(exercise, name, answers, expected, given)):
-            return Feedback(exercise.id, "wrong", message)
+            right.add(name)
+            return None
         got, want = pairs[wrong[0]]
-        return unreadable(exercise, name, wrong[0], got) or Feedback(
-            exercise.id, "wrong", describe_miss(exercise, name, wrong[0], got, want)
-        )
-    return Feedback(exercise.id, "correct")
+        for miss in known_misses(exercise, name, given):
+            # A call that raised, on either side, says nothing of the mistake behind the others.
+            kinds = enumerate(zip(map(type, results), map(type, miss.results), strict=True))
+            both = [i for i, pair in kinds if dict not in pair]
+            alike = all(same(results[i], miss.results[i], miss.tolerance) for i in both)
+            if alike and set(wrong) & set(both) and right.isdisjoint(miss.spoils):
+                said = f"What {name} returns" if name in exercise.calls else shown(got)
+                return Feedback(exercise.id, "wrong", miss.message.replace(GIVEN, said))
+        message = unknown_miss(exercise, name, wrong[0], got, want).replace(GIVEN, shown(got))
+        return unreadable(exercise, name, wrong[0], got) or Feedback(exercise.id, "wrong", message)
+
+    return first_fault(exercise, answers, fault) or Feedback(exercise.id, "correct")
+
+
+def first_fault(
+    exercise: Exercise, answers: Answers, fault: Callable[[str, list[Any]], Feedback | None]
+) -> Feedback | None:
+    """The first fault in the parts that are answered, or else which parts are not."""
+    blank = [name for name in exercise.names if is_blank(answers[name])]
+    if blank == exercise.names:
+        return Feedback(exercise.id, "blank")
+    answers = with_choices(exercise, answers)
+    for name in exercise.names:
+        if name not in blank and (feedback := fault(name, answers[name])):
+            return feedback
+    message = f"There is no answer yet for {' or '.join(blank)}."
+    return Feedback(exercise.id, "unfinished", message) if blank else None
 
 
 def unreadable(exercise: Exercise, name: str, index: int, got: Any) -> Feedback | None:
@@ -113,7 +143,7 @@ def unreadable(exercise: Exercise, name: str, index: int, got: Any) -> Feedback 
     if isinstance(got, dict):
         message = f"{call} raised {got['raised']}"
         if got["raised"].startswith("NameError"):
-            message += ". If the lesson defines that name, run the cells above this one first."
+            message += f". {RUN_ABOVE}"
         return Feedback(exercise.id, "error", message)
     if got == NOTHING:
         message = f"{call} returned nothing. Hand the result back with return; print only shows it."
@@ -126,48 +156,37 @@ def unreadable(exercise: Exercise, name: str, index: int, got: Any) -> Feedback 
     return None
 
 
-def _known_mistake(
-    exercise: Exercise,
-    name: str,
-    answers: Answers,
-    expected: Answers,
-    given: Mapping[str, Any] | None,
-) -> str | None:
-    """The message of the known mistake that gives the same results wherever both give one."""
-    tolerance = exercise.tolerance_of(name)
-
-    def matches(results: list[Any], scale: float = 1) -> bool:
-        compared = [
-            (same(got, theirs, tolerance, scale), same(got, right, tolerance))
-            for got, theirs, right in zip(answers[name], results, expected[name], strict=True)
-            if not isinstance(got, dict) and not isinstance(theirs, dict)
-        ]
-        return all(alike for alike, _ in compared) and not all(right for _, right in compared)
-
-    # The earlier answers are right, so a mistake that would have spoiled them was not made.
-    earlier = exercise.names[: exercise.names.index(name)]
+def known_misses(exercise: Exercise, name: str, given: Given = None) -> Iterator[Miss]:
+    """The wrong answers that have a message of their own, in the order to try them."""
+    expected, tolerance = answers_of(exercise, exercise.solution, given), exercise.tolerance_of
+    want, earlier = expected[name], exercise.names[: exercise.names.index(name)]
+    mistakes = []
     for mistake in exercise.mistakes:
-        results = answers_of(exercise, mistake.code(exercise.solution), given)
-        possible = all(
-            same(results[each], expected[each], exercise.tolerance_of(each)) for each in earlier
-        )
-        if possible and matches(results[name]):
-            return mistake.message
-    return PERCENT if are_proportions(expected[name]) and matches(expected[name], 100) else None
+        got = answers_of(exercise, mistake.code(exercise.solution), given)
+        spoils = tuple(n for n in earlier if not same(got[n], expected[n], tolerance(n)))
+        mistakes.append(Miss(got[name], tolerance(name), mistake.message, spoils))
+        yield mistakes[-1]
+    if not same(_times(want, 0), want, tolerance(name)):
+        for factor, slip in _SLIPS.items():
+            yield Miss(_times(want, factor), tolerance(name) * factor, f"{GIVEN} is {slip}")
+    if name in exercise.calls or type(want[0]) not in (int, float):
+        return
+    too_far = f"{GIVEN} is close, but rounded too far. Keep more decimal places."
+    yield from (Miss([each], 0, too_far) for each in _roundings(want[0], fewest_places=1))
+    for miss in mistakes:
+        for each in _roundings(miss.results[0], fewest_places=2):
+            yield replace(miss, results=[each], tolerance=0)
+    yield Miss([-want[0]], tolerance(name), f"{GIVEN} has the wrong sign.")
+    near = max(3 * tolerance(name), 0.02 * abs(want[0]))
+    yield Miss(want, near, f"{GIVEN} is close. Check each step, and round only at the end.")
 
 
-def describe_miss(exercise: Exercise, name: str, index: int, got: Any, want: Any) -> str:
+def unknown_miss(exercise: Exercise, name: str, index: int, got: Any, want: Any) -> str:
     if name in exercise.calls:
-        return (
-            f"{call_text(exercise, name, index)} gave {shown(got)}; it should give {shown(want)}."
-        )
+        return f"{call_text(exercise, name, index)} gave {GIVEN}; it should give {shown(want)}."
     if isinstance(got, str) and not isinstance(want, str):
         return f"{name} should be {'a list' if isinstance(want, list) else 'a number'}, not {got}."
-    if same(got, want, math.inf) and isinstance(want, float) and _is_rounding_of(got, want):
-        return f"{shown(got)} is close, but rounded too far. Keep more decimal places."
-    if isinstance(want, float) and same(got, -want, exercise.tolerance_of(name)):
-        return f"{name} has the wrong sign."
-    message = f"{shown(got)} is not the right value for {name}."
+    message = f"{GIVEN} is not the right value for {name}."
     return f"{message} The hint below may help." if exercise.hint else message
 
 
@@ -175,13 +194,10 @@ def call_text(exercise: Exercise, name: str, index: int) -> str:
     return f"{name}({exercise.calls[name][index]})" if name in exercise.calls else name
 
 
-def same(got: Any, want: Any, tolerance: float, scale: float = 1) -> bool:
+def same(got: Any, want: Any, tolerance: float) -> bool:
     if isinstance(want, list):
-        return (
-            isinstance(got, list)
-            and len(got) == len(want)
-            and all(same(*pair, tolerance, scale) for pair in zip(got, want, strict=True))
-        )
+        alike = isinstance(got, list) and len(got) == len(want)
+        return alike and all(same(*pair, tolerance) for pair in zip(got, want, strict=True))
     if isinstance(want, str):
         return isinstance(got, str) and plain(got) == plain(want)
     # Selecting one value from an array or a data frame often leaves it in a list of one.
@@ -189,17 +205,22 @@ def same(got: Any, want: Any, tolerance: float, scale: float = 1) -> bool:
         got = got[0]
     if not isinstance(want, int | float) or not isinstance(got, int | float):
         return False
-    return bool(scale * (want - tolerance) <= got <= scale * (want + tolerance))
+    return bool(want - tolerance <= got <= want + tolerance)
 
 
-def _is_rounding_of(got: float, want: float) -> bool:
-    return got != 0 and any(got == round(want, places) for places in range(1, 6))
+def _roundings(value: Any, fewest_places: int) -> list[float]:
+    """The value to so many decimal places or more, or else to two significant figures."""
+    if not isinstance(value, float):
+        return []
+    places = [n for n in range(6) if n >= fewest_places or abs(value) * 10**n >= 10]
+    # People round a half either way.
+    return sorted({round(value + nudge, n) for n in places for nudge in (-1e-12, 1e-12)} - {0})
 
 
-def are_proportions(value: Any) -> bool:
+def _times(value: Any, factor: float) -> Any:
     if isinstance(value, list):
-        return all(map(are_proportions, value))
-    return isinstance(value, int | float) and abs(value) <= 1
+        return [_times(each, factor) for each in value]
+    return value * factor if type(value) in (int, float) else value
 
 
 def shown(value: Any) -> str:

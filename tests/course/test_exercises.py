@@ -4,7 +4,7 @@ import pytest
 
 from significance import course
 from significance.course._exercise import FOLDER, HOMEWORK, all_exercises, chapter, homework
-from significance.course._feedback import PERCENT, plain, synonyms
+from significance.course._feedback import answers_of, assess, plain, synonyms
 
 EXERCISES = all_exercises()
 CHAPTERS = sorted({int(name.split(".")[0]) for name in EXERCISES})
@@ -67,9 +67,59 @@ def test_a_name_that_the_lesson_defines_is_explained():
     assert "run the cells above" in feedback.message
 
 
-def test_a_percentage_is_recognised():
-    solution = EXERCISES["2.1"].solution
-    assert attempt("2.1", f"{solution}\np_seven_one *= 100").message == PERCENT
+@pytest.mark.parametrize(
+    ("name", "code", "message"),
+    [
+        ("2.1", "p_seven_one = 7.03", "7.03 is 100 times too large"),
+        ("13.1", "macro_points = -0.03", "-0.03 is 100 times too small"),
+        ("9.3", "version_error = 0.0173", "0.0173 is 100 times too small"),
+        ("12.4", "extra_low = 148", "148 is 1,000 times too large"),
+        ("3.1", "envelope_size = 1.046", "1.046 is 1,000 times too small"),
+        ("4.4", "worst_case = 0.121", "0.121 has the wrong sign"),
+        ("2.1", "p_seven_one = 0.072", "0.072 is close. "),
+        ("2.1", "p_seven_one = 0.08", "0.08 is not the right value"),
+        ("2.3", "review_p = 0.19", "That is the reviewer's unpaired test"),
+        ("2.3", "review_p = 0.2", "0.2 is not the right value"),
+        # Yates' approximation rounds to this too.
+        ("2.3", "review_p = 0.01", "0.01 is close, but rounded too far"),
+    ],
+)
+def test_a_slip_is_named(name, code, message):
+    feedback = attempt(name, code)
+    assert feedback.status == "wrong"
+    assert feedback.message.startswith(message)
+
+
+def test_a_function_that_gives_percentages_is_told_so():
+    code = EXERCISES["2.2"].solution.replace("return min", "return 100 * min")
+    assert attempt("2.2", code).message.startswith("What exact_test returns is 100 times too large")
+
+
+@pytest.mark.parametrize(
+    "exercise", [each for each in EXERCISES.values() if len(each.names) > 1], ids=lambda e: e.id
+)
+def test_an_empty_part_is_never_wrong_until_it_is_handed_in(exercise):
+    right = answers_of(exercise, exercise.solution)
+    for name in exercise.names:
+        code = "\n".join(f"{n} = {... if n == name else got[0]!r}" for n, got in right.items())
+        if not exercise.calls:
+            feedback = attempt(exercise.id, code)
+            assert feedback.status == "unfinished"
+            assert feedback.message == f"There is no answer yet for {name}."
+        assert assess(exercise, right | {name: [None]}).status == "wrong"
+
+
+def test_a_wrong_part_is_found_behind_an_empty_one():
+    assert "this time you can tell" in attempt("2.3", "finding = 'cannot tell'").message
+
+
+def test_a_half_filled_homework_is_not_judged():
+    feedback = attempt("H1.2", "gain_p = 0.5")
+    assert str(feedback).startswith("◐ Partly answered")
+    assert feedback.message == "There is no answer yet for finding."
+    whole = attempt("H1", "gain_p = 0.5")
+    assert whole.status == "unready"
+    assert "H1.2: There is no answer yet for finding." in whole.message
 
 
 def test_too_much_rounding_is_recognised():
