@@ -1,7 +1,7 @@
-"""The book cannot run Python, so an exercise with a short answer becomes a form.
+"""Exercises in the book: an editor for each, and boxes for an answer that can be typed.
 
-Each answer gets a list of rules, made here by the notebook's own checker. answers.js gives the
-verdict of the first rule that fits what was typed.
+The boxes need no Python. Each gets the list of known misses that the notebook's checker goes
+through, and answers.js gives the message of the first that fits what was typed.
 """
 
 import json
@@ -11,28 +11,20 @@ from html import escape
 from docutils import nodes
 from sphinx import addnodes
 
+from docs.python_in_page import editor
 from significance.course import _feedback
 from significance.course._exercise import Exercise, chapter
-from significance.course._feedback import plain, spellings
+from significance.course._feedback import GIVEN, HEADLINES, plain, spellings
 
-# Stands for the reader's answer in a message.
-TYPED = "<typed>"
 HOW_TO = (
-    "<p>Type a number or a word and press Enter. The page checks it as the notebook would, and "
-    "knows the usual mistakes. You may write <code>0.25</code>, <code>25%</code> or "
-    "<code>1/4</code>, and commas between the values of a list. For anything that needs Python, "
-    '<a href="../index.html#running-the-notebooks">run the chapter’s notebook</a>.</p>'
-)
-NEEDS_PYTHON = (
-    '<p class="sig-aside">This one is checked by running your code. Answer it '
-    '<a href="../index.html#running-the-notebooks">in the notebook</a>, or write it out and '
-    "compare it with the worked solution.</p>"
-)
-
-
-class Typed:
-    def __repr__(self):
-        return TYPED
+    "<p>Type an answer and press Enter. A box takes <code>0.25</code>, <code>25%</code> or "
+    "arithmetic such as <code>1/4</code>. Where there is an editor, replace each <code>...</code> "
+    "and press Run; <code>np</code>, <code>sig</code>, <code>course</code> and the lesson’s "
+    "functions are ready to use. The first run downloads Python. Your work "
+    '<a href="../docs/book.html">stays in this browser</a>.</p>'
+    "<noscript><p>With scripts turned off, nothing can be checked here. Compare your answers with "
+    "the worked solutions.</p></noscript>"
+).replace("<code>", '<code class="literal">')
 
 
 def typeable(value) -> bool:
@@ -40,65 +32,42 @@ def typeable(value) -> bool:
     return all(isinstance(each, int | float | str) for each in values)
 
 
-def fitting(value, tolerance, scale=1):
+def fitting(value, tolerance):
     """What may be typed for a value: a word, a range of numbers, or a list of those."""
     if isinstance(value, list):
-        return [fitting(each, tolerance, scale) for each in value]
+        return [fitting(each, tolerance) for each in value]
     if isinstance(value, str):
         return plain(value)
-    return {"low": scale * (value - tolerance), "high": scale * (value + tolerance)}
+    return {"low": value - tolerance, "high": value + tolerance, "count": type(value) is int}
 
 
 def form_data(exercise: Exercise) -> dict | None:
     """None if the answer is more than can be typed."""
     if exercise.calls:
         return None
-
-    def results(code):
-        return {name: got for name, [got] in _feedback.answers_of(exercise, code).items()}
-
-    def said(status, message=""):
-        return {"status": status, "text": str(_feedback.Feedback(exercise.id, status, message))}
-
-    right = results(exercise.solution)
-    if not all(map(typeable, right.values())):
+    right = _feedback.answers_of(exercise, exercise.solution)
+    if not all(typeable(want) for [want] in right.values()):
         return None
-    mistakes = [(results(m.code(exercise.solution)), m.message) for m in exercise.mistakes]
-    fields = []
-    for name, want in right.items():
-        tolerance = exercise.tolerance_of(name)
-        wrong = [
-            (fitting(got[name], tolerance), text) for got, text in mistakes if typeable(got[name])
-        ]
-        if _feedback.are_proportions(want):
-            wrong.append((fitting(want, tolerance, 100), _feedback.PERCENT))
-        if isinstance(want, float):
-            slips = [(round(want, places), 0) for places in range(1, 6) if round(want, places)]
-            wrong += [
-                (fitting(got, within), _feedback.describe_miss(exercise, name, 0, got, want))
-                for got, within in [*slips, (-want, tolerance)]
-            ]
-        if choices := exercise.choices.get(name):
-            unclear = _feedback.unreadable(exercise, name, 0, "").message
-        else:
-            unclear = f"Answer {name} again with {wanted(exercise, name, want)}."
-        fields.append(
-            {
-                "name": name,
-                "wanted": wanted(exercise, name, want),
-                "spellings": spellings(choices) if choices else None,
-                "right": fitting(want, tolerance),
-                "rules": [{"fits": fits, **said("wrong", text)} for fits, text in wrong],
-                "otherwise": said(
-                    "wrong", _feedback.describe_miss(exercise, name, 0, Typed(), want)
-                ),
-                "empty": said("wrong", f"{name} has no answer yet."),
-                "unclear": said("unclear", unclear),
-            }
-        )
-        # A later answer is reached only if this one is right, which rules some mistakes out.
-        mistakes = [each for each in mistakes if _feedback.same(each[0][name], want, tolerance)]
-    return {"fields": fields, "blank": said("blank"), "correct": said("correct")}
+    boxes = [box_data(exercise, name, want) for name, [want] in right.items()]
+    return {"boxes": boxes, "headlines": HEADLINES, "given": GIVEN}
+
+
+def box_data(exercise: Exercise, name: str, want) -> dict:
+    choices = exercise.choices.get(name)
+    misses = [
+        {"fits": fitting(m.results[0], m.tolerance), "spoils": m.spoils, "message": m.message}
+        for m in _feedback.known_misses(exercise, name)
+        if typeable(m.results[0])
+    ]
+    return {
+        "name": name,
+        "wanted": wanted(exercise, name, want),
+        "spellings": spellings(choices) if choices else None,
+        "unclear": _feedback.unreadable(exercise, name, 0, "").message if choices else None,
+        "right": fitting(want, exercise.tolerance_of(name)),
+        "misses": misses,
+        "otherwise": _feedback.unknown_miss(exercise, name, 0, None, want),
+    }
 
 
 def wanted(exercise: Exercise, name: str, want) -> str:
@@ -113,33 +82,45 @@ def wanted(exercise: Exercise, name: str, want) -> str:
 
 def form(exercise: Exercise, data: dict) -> str:
     boxes = "".join(
-        f'<label><code>{field["name"]}</code><input name="{field["name"]}" autocapitalize="off" '
-        f'autocomplete="off" spellcheck="false" placeholder="{escape(field["wanted"])}"></label>'
-        for field in data["fields"]
+        f'<label><code>{box["name"]}</code><input name="{box["name"]}" autocapitalize="off" '
+        f'autocomplete="off" spellcheck="false" placeholder="{escape(box["wanted"])}"></label>'
+        '<p class="sig-said" role="status"></p>'
+        for box in data["boxes"]
     )
-    rules = json.dumps(data, allow_nan=False).replace("<", "\\u003c")
     return (
-        f'<form class="sig-answer tex2jax_ignore mathjax_ignore" data-exercise="{exercise.id}" '
-        f'hidden>{boxes}<button>Check</button><p role="status"></p>'
-        f'<script type="application/json">{rules}</script></form>'
+        f'<form class="sig-answer" data-exercise="{exercise.id}" hidden '
+        f'data-rules="{escape(json.dumps(data, allow_nan=False))}">{boxes}'
+        '<div class="sig-controls"><button>Check</button><output></output></div></form>'
     )
+
+
+def needs_code(exercise: Exercise) -> bool:
+    """Whether its solution is more than arithmetic."""
+    return bool(re.search(r"\b(sig|course|scipy)\.|^(for|while|def) ", exercise.solution, re.M))
+
+
+def workspace(exercise: Exercise, chapter_name: str) -> str:
+    """The way that the exercise is meant to be done comes first."""
+    data, code = form_data(exercise), editor(exercise, chapter_name)
+    if data is None:
+        parts = [code, '<p class="sig-aside">This one is checked by running your code.</p>']
+    elif needs_code(exercise):
+        other_way = '<p class="sig-aside">Or type what you worked out elsewhere:</p>'
+        parts = [code, other_way, form(exercise, data)]
+    else:
+        folded = f"<details><summary>Work it out in Python</summary>{code}</details>"
+        parts = [form(exercise, data), folded]
+    return f'<div class="sig-work tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
 def raw(markup: str) -> nodes.raw:
     return nodes.raw("", markup, format="html")
 
 
-def replace_cells(section: nodes.section, exercise: Exercise) -> None:
+def replace_cells(section: nodes.section, exercise: Exercise, chapter_name: str) -> None:
     answer, check = (each for each in section.children if "cell" in each["classes"])
-    data = form_data(exercise)
-    check.replace_self(raw(form(exercise, data) if data else NEEDS_PYTHON))
-    lines = exercise.starter.strip().splitlines()
-    if data and all(re.fullmatch(r"\w+ = \.\.\.|", line) for line in lines):
-        section.remove(answer)
-    else:
-        # Without the notebook's advice on running it.
-        code, starter = next(answer.findall(nodes.literal_block)), "\n".join(lines)
-        code.replace_self(nodes.literal_block(starter, starter, language="python"))
+    section.remove(check)
+    section.replace(answer, raw(workspace(exercise, chapter_name)))
 
 
 def adapt_chapter(app, doctree):
@@ -153,7 +134,7 @@ def adapt_chapter(app, doctree):
         if title == "Exercises":
             section[section.first_child_matching_class(nodes.paragraph)] = raw(HOW_TO)
         elif exercise := exercises.get(title.split()[0]):
-            replace_cells(section, exercise)
+            replace_cells(section, exercise, found[1])
     download = addnodes.download_reference("", reftarget=f"{found[1]}.ipynb", refdoc=found[0])
     download += nodes.inline("", "Download this chapter’s notebook")
     how = nodes.reference("", "How to run it", refuri="../index.html#running-the-notebooks")
@@ -172,4 +153,9 @@ def setup(app):
     app.connect("build-finished", write_download_scripts)
     # Before Sphinx collects the files to download.
     app.connect("doctree-read", adapt_chapter, priority=400)
-    app.add_js_file("answers.js", loading_method="defer")
+    app.add_css_file("exercises.css")
+    # Scripts run in the order that they are added, and all the others need saved.js.
+    app.setup_extension("docs.progress")
+    app.setup_extension("docs.python_in_page")
+    for script in "numbers.js", "answers.js":
+        app.add_js_file(script, loading_method="defer")

@@ -1,72 +1,110 @@
-// Checks typed answers by the rules that exercise_forms.py put in each form.
+// Judges each box by the rules that exercise_forms.py put in its form.
 (() => {
+  const { readNumber, Unclear, saved } = Significance;
+
   // The same as plain() in significance/course/_feedback.py.
   const plain = (text) =>
     (text.normalize("NFKC").toLowerCase().replace(/['’]/g, "").match(/[a-z0-9]+/g) ?? [])
       .filter((word) => !["a", "an", "the"].includes(word)).join(" ");
 
-  // NaN for anything doubtful, such as "0,25", so that it is asked for again.
-  const number = (text) => {
-    const tidy = text.normalize("NFKC").toLowerCase().replace(/[−–]/g, "-").replace("⁄", "/").trim();
-    if (["false", "true"].includes(tidy)) return Number(tidy === "true");
-    const sides = tidy.split("/");
-    if (sides.length === 2) return number(sides[0]) / number(sides[1]);
-    if (tidy.endsWith("%")) return number(`${tidy.slice(0, -1).trim()}e-2`);
-    const digits = /^[-+]?([1-9]\d{0,2}(,\d{3})+(\.\d*)?|\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/;
-    return digits.test(tidy) ? Number(tidy.replaceAll(",", "")) : NaN;
+  // A comma may be a decimal mark, so it is the last separator to try.
+  const items = (text, length) => {
+    const inside = text.replace(/^[^=]*=\s*/, "").replace(/^[[(]|,?\s*[\])]$/g, "");
+    const ways = [/;/, /\s(?:to|and)\s/, /,\s/, /,/].map((separator) => inside.split(separator));
+    return ways.find((parts) => parts.length === length) ?? ways.at(-1);
   };
 
-  // What was typed, in the shape of the right answer. Null if it cannot be read so.
-  const read = (text, right, spellings) => {
+  // What was typed, in the shape of the right answer.
+  const read = (text, { name, right, spellings, unclear }) => {
     if (Array.isArray(right)) {
-      const values = text.replace(/^[[(]|,?\s*[\])]$/g, "").split(",")
-        .map((each) => read(each, right[0] ?? "", null));
-      return values.includes(null) ? null : values;
+      return items(text, right.length).map((each, i) => read(each, { right: right[i] ?? right[0] ?? "" }));
     }
-    if (spellings) return Object.hasOwn(spellings, plain(text)) ? plain(spellings[plain(text)]) : null;
-    if (typeof right === "string") return plain(text);
-    return Number.isFinite(number(text)) ? number(text) : null;
+    if (typeof right !== "string") return readNumber(text, right);
+    const words = plain(text.replace(new RegExp(`^${name}\\s*=`), ""));
+    if (!spellings) return words;
+    if (!Object.hasOwn(spellings, words)) throw new Unclear(unclear);
+    return plain(spellings[words]);
   };
 
   const fits = (got, rule) => {
     if (Array.isArray(rule)) {
       return Array.isArray(got) && got.length === rule.length && rule.every((r, i) => fits(got[i], r));
     }
-    return typeof rule === "string" ? got === rule : rule.low <= got && got <= rule.high;
+    if (typeof rule === "string") return got === rule;
+    // A rounded value is a range of no width, which 19% must meet as 0.19 does.
+    return typeof got === "number" && rule.low - 1e-14 <= got && got <= rule.high + 1e-14;
   };
 
-  const shown = (got) => {
-    if (Array.isArray(got)) return `[${got.map(shown).join(", ")}]`;
-    if (typeof got === "string") return `'${got}'`;
-    return String(Number.isInteger(got) ? got : Number(got.toPrecision(5)));
-  };
-
-  const judge = ({ fields, blank, correct }, typed) => {
-    if (typed.every((text) => !text)) return blank;
-    for (const [i, field] of fields.entries()) {
-      if (!typed[i]) return field.empty;
-      const got = read(typed[i], field.right, field.spellings);
-      if (got === null) return field.unclear;
-      if (fits(got, field.right)) continue;
-      const { status, text } = field.rules.find((rule) => fits(got, rule.fits)) ?? field.otherwise;
-      const choice = field.spellings?.[got];
-      return { status, text: text.replace("<typed>", () => shown(choice ?? got)) };
+  // The reader's own words, and what they were taken for if that is not plain to see.
+  const quoted = (text, got) => {
+    if (typeof got !== "number" || /^(true|false)$/i.test(text) || Number(text.replace("−", "-")) === got) {
+      return `“${text}”`;
     }
-    return correct;
+    return `“${text}”, read as ${Number.isInteger(got) ? got : Number(got.toPrecision(5))},`;
+  };
+
+  const judge = (text, box, rightSoFar, given) => {
+    if (!text) return { status: "blank", message: "" };
+    let got;
+    try {
+      got = read(text, box);
+    } catch (error) {
+      if (error instanceof Unclear) return { status: "unclear", message: error.message };
+      throw error;
+    }
+    if (fits(got, box.right)) return { status: "correct", message: "" };
+    const miss = box.misses.find((each) => fits(got, each.fits) && !each.spoils.some((n) => rightSoFar.has(n)));
+    const message = (miss?.message ?? box.otherwise).replace(given, () => quoted(text, got));
+    return { status: "wrong", message };
   };
 
   for (const form of document.querySelectorAll("form.sig-answer")) {
-    const data = JSON.parse(form.querySelector("script").textContent);
-    const verdict = form.querySelector("[role=status]");
-    const show = ({ status, text }) => {
-      verdict.dataset.status = status;
-      verdict.textContent = text;
+    const { boxes, headlines, given } = JSON.parse(form.dataset.rules);
+    const key = form.dataset.exercise;
+    const inputs = [...form.querySelectorAll("input")];
+    const verdicts = form.querySelectorAll("[role=status]");
+    const summary = form.querySelector("output");
+    const show = (i, status, text) => {
+      verdicts[i].dataset.status = status;
+      verdicts[i].textContent = text;
+      inputs[i].ariaInvalid = ["wrong", "unclear"].includes(status);
     };
-    form.hidden = false;
-    form.addEventListener("input", () => show({ status: "", text: "" }));
+    const keep = (input, checked) =>
+      saved.update(key, { typed: { ...saved.get(key).typed, [input.name]: { text: input.value, checked } } });
+
+    // Whether all are right. A box that is left out counts as empty.
+    const check = (chosen) => {
+      const right = new Set(), blank = new Set();
+      boxes.forEach((box, i) => {
+        const text = chosen.includes(inputs[i]) ? inputs[i].value.trim() : "";
+        const { status, message } = judge(text, box, right, given);
+        if (status === "correct") right.add(box.name);
+        if (status === "blank") blank.add(box.name);
+        show(i, status, status === "blank" ? "" : `${headlines[status]}. ${message}`.trim());
+      });
+      if (blank.size === boxes.length) summary.value = `${headlines.blank}.`;
+      else if (boxes.length === 1) summary.value = "";
+      else summary.value = `${right.size} of ${boxes.length} right${blank.size ? `, ${blank.size} still to answer` : ""}.`;
+      return right.size === boxes.length;
+    };
+
+    const before = saved.get(key).typed ?? {};
+    inputs.forEach((input, i) => {
+      input.value = before[input.name]?.text ?? "";
+      input.addEventListener("input", () => {
+        show(i, "", "");
+        summary.value = "";
+        keep(input, false);
+      });
+    });
+    const checked = inputs.filter((input) => before[input.name]?.checked);
+    if (checked.length) check(checked);
+
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      show(judge(data, [...form.querySelectorAll("input")].map((input) => input.value.trim())));
+      for (const input of inputs) if (input.value.trim()) keep(input, true);
+      if (check(inputs)) saved.update(key, { solved: true });
     });
+    form.hidden = false;
   }
 })();

@@ -1,27 +1,81 @@
 import os
 import re
 import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
 
+import nbformat
 import pytest
 
 BROWSERS = "chromium", "chromium-browser", "google-chrome"
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def do_without(reason):
+    (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(reason)
 
 
 @pytest.fixture(scope="module")
 def browser():
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
-        stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        stop("The browser tests did not run: Chromium is not on the PATH.")
+        do_without("The browser tests did not run: Chromium is not on the PATH.")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
+@pytest.fixture(scope="session")
+def pyodide():
+    folder = ROOT / "_build" / "pyodide"
+    if not any(folder.glob("numpy-*.whl")):
+        do_without("Python in the page was not tested: run tools/fetch_pyodide.py _build/pyodide.")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def short_book(tmp_path_factory):
+    """Two chapters' exercises, quick to build and to open. It looks for Pyodide in ``pyodide/``."""
+    folder = tmp_path_factory.mktemp("short_book")
+    source = folder / "source"
+    (source / "notebooks").mkdir(parents=True)
+    (source / "index.md").write_text("# Contents\n\n```{toctree}\n:glob:\n:maxdepth: 1\n\n*/*\n```")
+    for name in "notebooks/02_mcnemar.ipynb", "notebooks/08_sequential.ipynb":
+        notebook = nbformat.read(ROOT / name, 4)
+        start = [cell.source.startswith("## Exercises") for cell in notebook.cells].index(True)
+        title = nbformat.v4.new_markdown_cell("# A chapter\n\nIts lesson is left out.")
+        notebook.cells = [title, *notebook.cells[start:]]
+        nbformat.write(notebook, source / name)
+    options = ["-q", "-c", ROOT / "docs", "-d", folder / "doctrees", "-D", "nb_execution_mode=off"]
+    command = [sys.executable, "-m", "sphinx", *options, source, folder / "html"]
+    setting = {"SIGNIFICANCE_PYODIDE_URL": "pyodide"}
+    built = subprocess.run(command, capture_output=True, text=True, env=os.environ | setting)
+    assert built.returncode == 0, built.stderr
+    # Formulas and icons take longer to draw than all the rest.
+    for script in "mathjax/tex-chtml.js", "scripts/fontawesome.js":
+        (folder / "html/_static" / script).write_text("")
+    return folder / "html"
+
+
 @pytest.fixture
 def visit(browser):
     """Open a page. The test fails if it throws an error or asks for anything outside ``home``."""
+    with visits(browser) as visit:
+        yield visit
+
+
+@pytest.fixture(scope="module")
+def long_visit(browser):
+    """The same, for a page that a file's tests share."""
+    with visits(browser) as visit:
+        yield visit
+
+
+@contextmanager
+def visits(browser):
     contexts, faults = [], []
 
     def visit(url, home="file:", console=True, **options):
@@ -33,7 +87,8 @@ def visit(browser):
             faults.append(f"outside request: {route.request.url}")
             route.abort()
 
-        context.route(re.compile(f"^(?!{re.escape(home)}|data:|blob:)"), refuse)
+        homes = map(re.escape, [home] if isinstance(home, str) else home)
+        context.route(re.compile(f"^(?!{'|'.join(homes)}|data:|blob:)"), refuse)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
         if console:

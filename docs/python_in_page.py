@@ -1,0 +1,98 @@
+"""An editor for each exercise, and what Pyodide needs to mark it: the package and its data."""
+
+import base64
+import io
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from html import escape
+from importlib import metadata
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.errors import ConfigError
+
+from significance.course import _feedback
+from significance.course._exercise import Exercise, all_exercises
+
+ROOT = Path(__file__).resolve().parents[1]
+PYODIDE_VERSION = "314.0.8"
+PYODIDE_URL = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
+# The package's other dependencies. They run as plain Python, so they can travel with it.
+BUNDLED = "lazy-loader", "charset-normalizer"
+ARCHIVE = "_static/course-archive.js"
+
+
+def editor(exercise: Exercise, chapter: str) -> str:
+    starter = exercise.starter.strip()
+    return (
+        f'<div class="sig-editor" data-code="{exercise.id}" data-chapter="{chapter}">'
+        f'<textarea aria-label="Your code for exercise {exercise.id}" wrap="off" readonly '
+        f'rows="{len(starter.splitlines())}" autocapitalize="off" autocomplete="off" '
+        f'autocorrect="off" spellcheck="false">{escape(starter)}</textarea></div>'
+    )
+
+
+def solved() -> bytes:
+    """The checker's memory of what each solution and known mistake gives.
+
+    With it, marking needs no SciPy unless the reader's own code does.
+    """
+    for exercise in all_exercises().values():
+        for code in exercise.solution, *(m.code(exercise.solution) for m in exercise.mistakes):
+            _feedback.answers_of(exercise, code)
+    return json.dumps(_feedback.SOLVED, sort_keys=True).encode()
+
+
+def archive_files() -> Iterator[tuple[str, bytes]]:
+    yield "solved.json", solved()
+    for path in sorted([*ROOT.glob("significance/**/*"), *ROOT.glob("data/**/*")]):
+        name = path.relative_to(ROOT)
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
+            yield name.as_posix(), path.read_bytes()
+    for path in sorted(ROOT.glob("docs/page_python/*.py")):
+        yield path.name, path.read_bytes()
+    for path in sorted(ROOT.glob("notebooks/[0-9]*.py")):
+        yield f"notebooks/{path.name}", path.read_bytes().partition(b"# ## Exercises")[0]
+    for library in BUNDLED:
+        for file in metadata.files(library):
+            if file.suffix == ".py" or file.name.startswith("LICENSE"):
+                yield file.as_posix(), file.read_binary()
+
+
+def archive() -> bytes:
+    """A zip file, the same for the same contents."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as zipped:
+        for name, contents in archive_files():
+            zipped.writestr(zipfile.ZipInfo(name), contents, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def write_archive(app: Sphinx) -> None:
+    """As a script, the only kind of file that a page opened from a disk may read."""
+    if app.builder.name != "html":
+        return
+    if app.config.pyodide_url.startswith("file:"):
+        raise ConfigError(
+            "pyodide_url must be served over HTTP: a browser will not run it from disk"
+        )
+    zipped, path = archive(), Path(app.outdir, ARCHIVE)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f'Significance.archive = "{base64.b64encode(zipped).decode()}";', "ascii")
+    sources = {
+        "pyodide": app.config.pyodide_url.rstrip("/") + "/",
+        # So that a browser never marks a new exercise with an old copy of the checker.
+        "archive": f"{ARCHIVE}?v={zlib.crc32(zipped):08x}",
+    }
+    app.add_js_file(None, body=f"(window.Significance ??= {{}}).sources = {json.dumps(sources)};")
+
+
+def setup(app: Sphinx) -> None:
+    default = os.environ.get("SIGNIFICANCE_PYODIDE_URL") or PYODIDE_URL
+    app.add_config_value("pyodide_url", default, "html", types=[str])
+    app.connect("builder-inited", write_archive)
+    for script in "python.js", "editor.js":
+        app.add_js_file(script, loading_method="defer")
