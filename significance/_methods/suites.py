@@ -202,8 +202,9 @@ class Suite:
         steady = (np.minimum(ENOUGH_DIFFER, sizes - 1) - varying) / ENOUGH_DIFFER
         span = np.ptp(self.score_range or 0)
         far = np.maximum(usual, _UNSEEN_STEPS * np.maximum(mark, span / 10)).clip(max=span or None)
-        # A lone item says next to nothing of where in the range its group lies.
-        squares = np.where(sizes == 1, span**2 / 3, far[..., None] ** 2 * steady)
+        # A lone item says next to nothing of its own group. Over new ones, its noise is counted.
+        _, new = self._design
+        squares = np.where(sizes == 1, 0 if new else span**2 / 3, far[..., None] ** 2 * steady)
         return np.asarray(np.maximum(squares, np.square(mark)[..., None]))
 
     def _variances(self, values: Floats, codes: Ints | None) -> tuple[Floats, Floats]:

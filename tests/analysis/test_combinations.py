@@ -14,8 +14,12 @@ LINES = PAGE.split("## What goes with what")[1].splitlines()
 HEADER, *ROWS = (
     [cell.strip() for cell in line.strip("|").split("|")] for line in LINES if line.startswith("| ")
 )
+POLICIES = "missing items: `bounds`; missing items: `fail`; missing items: `drop`"
 CELLS = [
-    (row[0], column, said) for row in ROWS for column, said in zip(HEADER[1:], row[1:], strict=True)
+    (name.capitalize(), column, said)
+    for row in ROWS
+    for name in row[0].replace("missing items", POLICIES).split("; ")
+    for column, said in zip(HEADER[1:], row[1:], strict=True)
 ]
 
 ITEMS = np.arange(300)
@@ -42,6 +46,7 @@ def options_for(row, runs, statistic):
         "Clusters that span tasks": {"clusters": ITEMS % 150},
         "Rollouts": {},
         "Unequal numbers of rollouts": {},
+        "Training seeds": {"clusters": "seed"},
         "Slices": {"by": ITEMS % 2},
         "An average over tasks": {"average_over": TASKS},
         "Gates": {"plan": gated},
@@ -54,7 +59,7 @@ def options_for(row, runs, statistic):
 @pytest.mark.parametrize(("row", "column", "said"), CELLS)
 def test_a_combination_finds_a_plain_gain_or_is_refused(row, column, said, monkeypatch):
     monkeypatch.setattr(quantiles, "_DRAWS", 399)
-    several = "ollouts" in row or column == "`pass^2`"
+    several = "ollouts" in row or "seeds" in row or column == "`pass^2`"
     chances = np.random.default_rng(0).random((2, 300, 3 if several else 1))
     runs = chances + np.array([0, 0.5])[:, None, None]
     if column != "`p95`":
@@ -64,7 +69,7 @@ def test_a_combination_finds_a_plain_gain_or_is_refused(row, column, said, monke
     if row.startswith("Unequal"):
         old = old[:, :2]
     if said == "No":
-        with pytest.raises(ValueError, match=r"p95|quantile|group|audit|sequential"):
+        with pytest.raises(ValueError, match=r"p95|quantile|group|audit|sequential|whole runs"):
             sig.compare(old, new, **options)
     else:
         result = sig.compare(old, new, **options)

@@ -92,6 +92,11 @@ def test_a_lone_item_does_not_hide_a_gain_on_every_task():
     assert average(changes, sizes, clusters="groups", limits=(-1, 1)).interval.low > 0
 
 
+def test_a_lone_item_in_a_wide_range_does_not_hide_it_either():
+    changes = noise(441).round() + 0.5
+    assert average(changes, [40] * 11 + [1], clusters="groups", limits=(-9, 9)).interval.low > 0
+
+
 def test_a_small_group_that_looks_steady_still_adds_doubt():
     assert average([*noise(300), 0, 0, 0], [300, 3]).interval.width > 1
 
