@@ -101,6 +101,12 @@ def _analysis(plan: Plan, main: Measure, gates: list[Measure]) -> Iterator[Depar
     elif main.direction != plan.direction:
         yield _differs("Better direction", plan.direction, main.direction), False
     gaps = any(measure.has_gaps for measure in (main, *gates))
+    # To call a poor score missing is to choose the items, unless the worst is then assumed of it.
+    codes = {code for run in scores.runs if run.rows for code in run.rows.missing_values}
+    top, least = np.nanmax(scores.means), 0 if main.direction == "higher" else 1
+    poor = sorted(code for code in codes if code.isdecimal() and least <= int(code) <= top)
+    if poor and gaps and main.missing != "bounds":
+        yield _differs("Scores taken as missing", None, ", ".join(poor)), True
     score_range = None if options.score_range is None else main.score_range
     averaged = name_of(options.average_over, plan.average_over or "group")
     weights = None if options.weights is None else dict(options.weights)

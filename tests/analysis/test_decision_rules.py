@@ -203,6 +203,14 @@ def test_a_score_other_than_the_plans_default_blocks():
     assert result.obstacles == ("Score: planned 'correct', but got 'format_ok'.",)
 
 
+def test_calling_a_poor_score_missing_blocks_and_naming_an_error_code_does_not():
+    old, plan = np.tile([3, 4, 5, 4], 50), Plan(items=200, margin=0.1, missing="drop")
+    for code, decision in (1, "undecided"), (-1, "pass"):
+        new = np.where(np.arange(200) < 16, code, old)
+        runs = [load_run(table(score=each), missing_values=code) for each in (old, new)]
+        assert compare(*runs, plan=replace(plan, score_range=(1, 5))).decision == decision
+
+
 def judged(labels, metric):
     old, new = passes_and_fails(np.random.default_rng(0), 400, gain=0.35)
     runs = table(score=old, polite=old), table(score=new, polite=new)
