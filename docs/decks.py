@@ -38,6 +38,8 @@ class Slide:
     # Each is a kind and its HTML. They appear one at a time.
     steps: list[tuple[str, str]]
     notes: str
+    # Where its numbers come from, if they are not our recorded runs.
+    data: str = ""
     readings: list[str] = field(default_factory=list)
 
 
@@ -48,8 +50,10 @@ def own_words(text: str) -> str:
     return text
 
 
-def outlined(lesson: Chapter, title: str, minutes: int, steps: list[dict], notes: str) -> Slide:
-    slide = Slide("lesson", own_words(title), minutes, [], render(own_words(notes)))
+def outlined(
+    lesson: Chapter, title: str, minutes: int, steps: list[dict], notes: str, data: str = ""
+) -> Slide:
+    slide = Slide("lesson", own_words(title), minutes, [], render(own_words(notes)), data)
     for step in steps:
         [(kind, words)] = step.items()
         if kind in OWN_STEPS:

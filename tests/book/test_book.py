@@ -24,7 +24,6 @@ ROOT = Path(__file__).resolve().parents[2]
 CHAPTERS = sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))
 TEXTS = ["index.md", "data/README.md", "docs/*.md", "notebooks/*.md", "notebooks/[a-z]*.ipynb"]
 SOURCES = CHAPTERS + sorted(path for pattern in TEXTS for path in ROOT.glob(pattern))
-DECKED = [each for each in CHAPTERS if (ROOT / "slides" / f"{each.stem}.toml").exists()]
 MCNEMAR = ROOT / "notebooks/02_mcnemar.ipynb"
 PHONE = {"width": 360, "height": 740}
 each_page = pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
@@ -92,7 +91,7 @@ def test_internal_links_and_anchors_exist(book):
 
 def test_the_book_holds_its_pages_and_nothing_private(book):
     expected = {address(book, source) for source in SOURCES} | {(book / "search.html").as_uri()}
-    expected |= {deck_of(book, source) for source in DECKED} | {deck_of(book, ROOT / "index.md")}
+    expected |= {deck_of(book, source) for source in CHAPTERS} | {deck_of(book, ROOT / "index.md")}
     assert {
         path.as_uri() for path in pages(book) if book / "source" not in path.parents
     } == expected
@@ -370,6 +369,12 @@ def test_a_highlight_leaves_an_option_in_one_piece(visit, book):
     assert page.locator(":is(style, script, svg) .highlighted").count() == 0
 
 
+def test_a_redrawn_chart_keeps_the_shapes_that_the_text_names(visit, book):
+    page = visit(address(book, ROOT / "notebooks/10_judges.ipynb"))
+    grey_dot = page.locator(".sig-legend span", has_text=re.compile("^guess$")).locator("path")
+    expect(grey_dot).to_have_attribute("d", re.compile("a4.5 4.5"))
+
+
 def test_a_paired_table_keeps_its_columns_on_a_phone(visit, book):
     page = visit(address(book, CHAPTERS[0]), viewport=PHONE)
     output = page.locator(".cell_output pre", has_text="37 both")
@@ -438,7 +443,7 @@ def open_deck(visit, book, source):
     return page
 
 
-@pytest.mark.parametrize("source", DECKED, ids=lambda path: path.stem)
+@each_chapter
 def test_a_deck_can_be_read_from_the_back_of_a_room(visit, book, source):
     name = f"{source.stem}.html"
     assert f"../slides/{name}" in Links(book / "notebooks" / name).targets

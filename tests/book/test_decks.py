@@ -12,7 +12,7 @@ from significance.course._exercise import chapter
 pytest.importorskip("myst_nb")
 
 ROOT = Path(__file__).resolve().parents[2]
-CHAPTERS = [ROOT / f"notebooks/{each.stem}.ipynb" for each in sorted(ROOT.glob("slides/*.toml"))]
+CHAPTERS = sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))
 MCNEMAR = ROOT / "notebooks/02_mcnemar.ipynb"
 
 

@@ -7,9 +7,11 @@ document.querySelectorAll(document.currentScript?.dataset.draw ?? ".sig-explorer
   const { sliders, frames, parts } = JSON.parse(source.textContent);
   const plot = root.querySelector(".sig-plot");
   const readout = root.querySelector(".sig-readout");
+  // One for each colour, as in the still picture.
+  const CIRCLE = "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0";
   const SHAPES = [
-    "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0", "m-4 -4h8v8h-8z",
-    "m0 -6l6 6l-6 6l-6 -6z", "m0 -6l5.5 10h-11z", "m0 6l5.5 -10h-11z",
+    CIRCLE, "m-4 -4h8v8h-8z", "m0 -6l6 6l-6 6l-6 -6z", "m0 -6l5.5 10h-11z", "m0 6l5.5 -10h-11z",
+    "m-2 -5h4v3h3v4h-3v3h-4v-3h-3v-4h3z", CIRCLE,
   ];
 
   const add = (parent, tag, attributes = {}, text = "") => {
@@ -48,7 +50,7 @@ document.querySelectorAll(document.currentScript?.dataset.draw ?? ".sig-explorer
       "stroke-dasharray": series.dash.map((length) => length * width).join(" "),
     });
     const fill = (d, opacity) => add(svg, "path", { d, fill: colour, "fill-opacity": opacity });
-    const dot = (point) => `M${point}${SHAPES[series.shape % SHAPES.length]}`;
+    const dot = (point) => `M${point}${SHAPES[series.shape]}`;
     const bar = (at, i) =>
       `M${X(at - series.width / 2)} ${Y(0)}V${Y(y[i])}H${X(at + series.width / 2)}V${Y(0)}z`;
     if (kind === "rule") stroke(x.length ? `M${X(x[0])} 0V2000` : `M0 ${Y(y[0])}H2000`);
