@@ -482,3 +482,10 @@ def test_the_speakers_notes_open_with_their_timings(visit, book):
         page.keyboard.press("s")
     notes = opened.value.locator(".speaker-controls-notes .value")
     expect(notes).to_contain_text("1 min, from 0:00 to 0:01", timeout=20_000)
+
+
+def test_a_deck_prints_a_slide_to_a_page(visit, book):
+    page = visit(deck_of(book, MCNEMAR) + "?print-pdf")
+    expect(page.locator(".pdf-page > section").first).to_have_css("padding-left", "24px")
+    printed = re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))
+    assert len(printed) == page.locator("section").count()
