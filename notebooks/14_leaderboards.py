@@ -56,7 +56,7 @@ rng = np.random.default_rng(14)
 # ## A rank is an estimate
 #
 # Here are the recorded systems. The first half of a name is the model, and the second is the
-# wording of its prompt, as in chapter 13 and described with the [data](../data/README.md). Each
+# wording of its prompt, as in chapter 12 and described with the [data](../data/README.md). Each
 # answered every question once. For now we treat the questions as independent.
 
 # %%
