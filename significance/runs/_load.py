@@ -20,7 +20,7 @@ from ._memory import as_label, from_memory, index_of, is_frame, is_table, read_f
 from ._names import UNNAMED, among
 from ._rows import Rows
 from ._run import Run, data_of
-from ._select import Reading, lists_items_once, named_systems, select, system_column
+from ._select import Reading, lists_items_once, named_systems, select, system_column, transposed
 from ._votes import Votes, holds_votes, read_votes, sides_of, usual_pair
 
 ROLES = ("baseline", "candidate")
@@ -380,6 +380,8 @@ def _wide_systems(
     systems = [column for column in numeric if column in exclude or not _names_a_metric(column)]
     if len(systems) < 2 or _names.among(free, {"score"}):
         return []
+    if len(systems) > len(rows) and not reading.id and all(map(_names_an_item, systems)):
+        raise transposed(rows)
     blank = [c for c in free if c not in numeric and not any(rows.distinct(c))]
     if others := [column for column in numeric if column not in systems] + blank:
         rows.warnings.append(
@@ -396,6 +398,11 @@ def _wide_systems(
         # With nothing else in the table, each row is an item.
         rows.number_items()
     return systems
+
+
+def _names_an_item(column: str) -> bool:
+    """True of 'task-7', 'q12' and 'responses.a'."""
+    return bool(among(_names.words(column)[:1], _names.WEAK_ID | {"item", "q", "responses"}))
 
 
 def _names_a_metric(column: str) -> bool:

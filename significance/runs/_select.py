@@ -15,7 +15,7 @@ from ._meanings import COUNTS, direction_of, is_count, is_expense, meaning
 from ._names import among
 from ._rows import Rows, progress
 from ._suspects import summary_rows
-from ._votes import holds_votes, read_votes
+from ._votes import is_contest, read_votes
 
 # These may say only that a call went through, not that its answer was good.
 _VAGUE = frozenset({"success", "result", "outcome"})
@@ -41,7 +41,7 @@ def select(
     """``keep`` limits the rows to choose from."""
     progress.info("Checking %s", rows.path)
     id, score, repeat = reading.id, reading.score, reading.repeat
-    if holds_votes(rows, score):
+    if is_contest(rows, score, id, system):
         return contestant(read_votes([rows], id), system)
     id_columns = _id_columns(rows, reading)
     free = [column for column in rows.columns if column not in id_columns]
@@ -86,6 +86,8 @@ def select(
         raise ValueError(f"{rows.path}: no item has a score in {score_column!r}. {why or advice}")
     if rows.metrics is None:
         labels = ids if len(ids) == len(items) else [ids[item] for item in items.tolist()]
+        # Where rows were numbered for want of ids, a total would be named in the first column.
+        labels = rows.labels(rows.columns[0], keep) if rows.id == rows.unit else labels
         notes += summary_rows(rows, labels, keep, values)
     return RunData(
         name=system or file_name(rows.path),
@@ -117,9 +119,18 @@ def _id_columns(rows: Rows, reading: Reading) -> list[str]:
         raise ValueError(
             f"{rows.path}: any of {listing(found)} could name the item; choose with {option('id')}"
         )
+    if rows.by_system:
+        raise transposed(rows)
     raise ValueError(
-        f"{rows.path}: cannot tell which of the columns {listing(rows.columns)} names the item. "
+        f"{rows.path}: cannot tell which of the columns {rows.listed} names the item. "
         f"Choose it with {option('id')}, or add a header row such as 'item,score'"
+    )
+
+
+def transposed(rows: Rows) -> ValueError:
+    return ValueError(
+        f"{rows.path} seems to have a row for each system. Give it a row for each item and a "
+        f"column for each system, or if a column names the item, choose it with {option('id')}"
     )
 
 
@@ -141,7 +152,7 @@ def _own_column(rows: Rows, system: str, score: str | None) -> str:
     if column is None:
         raise ValueError(
             f"{rows.path} has no system {system!r}, in a column or as one; its columns are "
-            f"{listing(rows.columns)}"
+            f"{rows.listed}"
         )
     return column
 
@@ -341,11 +352,10 @@ def _only(rows: Rows, found: list[str], way_out: str) -> str:
         return found[0]
     if not found:
         raise ValueError(
-            f"{rows.path}: none of {listing(rows.columns)} looks like a score; name it with "
-            f"{option('score')}"
+            f"{rows.path}: none of {rows.listed} looks like a score; name it with {option('score')}"
         )
     raise ValueError(
-        f"{rows.path} holds several scores ({listing(found)}); choose one with "
+        f"{rows.path} holds several scores ({listing(found, 30)}); choose one with "
         f"{option('score')}{way_out}"
     )
 
@@ -376,11 +386,13 @@ def _is_limit(column: str) -> bool:
 
 
 def _is_index(rows: Rows, column: str, keep: Ints) -> bool:
-    """Whether a column numbers or names things, by its name or by counting upwards."""
+    """Whether a column numbers, names or dates things, by its name or by counting upwards."""
     if _names.ends_as_id(column) and not meaning(column) - {"line"}:
         # Unless it is a measure, such as 'gini_index'.
         return not (np.nan_to_num(rows.numbers(column), posinf=0) % 1).any()
     if _names.key(column) in _names.ID | _names.CLUSTER:
+        return True
+    if _is_unix_time(rows.numbers(column)):
         return True
     if meaning(column) - {"n", "num", "number", "line"}:
         return False
@@ -388,6 +400,13 @@ def _is_index(rows: Rows, column: str, keep: Ints) -> bool:
     if len(values) <= 5 or not np.isfinite(values).all() or (values % 1).any():
         return False
     return bool((np.diff(values) > 0).all() or (np.diff(np.sort(values)) == 1).all())
+
+
+def _is_unix_time(values: Floats) -> bool:
+    """Within a year of each other and between 2014 and 2039, in seconds or a finer unit."""
+    first, last = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    units = 1, 1e3, 1e6, 1e9
+    return any(1.4e9 < first / unit < 2.2e9 and (last - first) / unit < 3.2e7 for unit in units)
 
 
 def _holds_outcomes(rows: Rows, column: str) -> bool:

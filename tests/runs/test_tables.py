@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from significance import compare, describe
+from significance import compare, describe, rank
 from significance.runs import _source
 
 EXPECTED = {"007": 1, "7": 0, "NA": 0.5, "café": 1}
@@ -209,3 +209,27 @@ def test_only_pairing_needs_ids(read, tmp_path, content):
 def test_rows_are_not_items_among_rollouts_or_without_a_header(read, content):
     with pytest.raises(ValueError, match="names the item"):
         read(content)
+
+
+def test_a_total_is_no_item_in_a_table_without_ids(read):
+    with pytest.raises(ValueError, match="summary row"):
+        read("answer,score\na,1\nb,0\nAverage,0.5\n")
+
+
+@pytest.mark.parametrize("unit", [1, 1000])
+def test_a_unix_time_is_no_score(read, unit):
+    with pytest.raises(ValueError, match="looks like a score"):
+        read(f"item,tstamp\na,{1_700_000_009.5 * unit}\nb,{1_700_000_000 * unit}\n")
+    assert read("item,flops\na,1500000000\nb,1900000000\n").score == "flops"
+
+
+@pytest.mark.parametrize("column", ["agent", "subject_id"])
+def test_a_row_for_each_system_is_told_how_to_turn(tmp_path, column):
+    responses = {f"task-{n}": n % 2 for n in range(300)}
+    rows = [{column: name, "responses": responses} for name in "ab"]
+    (file := tmp_path / "board.json").write_text(json.dumps(rows))
+    with pytest.raises(ValueError, match="a row for each system"):
+        rank(file)
+    with pytest.raises(ValueError) as refusal:
+        describe(file)
+    assert str(refusal.value).count("task-") <= 30

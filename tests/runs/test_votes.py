@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from significance import rank
+from significance import load_run, rank
 
 
 def alpaca(path, questions, wins, name="tuned"):
@@ -38,3 +38,18 @@ def test_votes_that_were_not_blind_and_names_spelled_two_ways():
 def test_names_spelled_two_ways_in_a_table_of_scores():
     table = pd.DataFrame({"item": [1, 2] * 2, "model": ["gpt 4"] * 2 + ["GPT-4"] * 2, "score": 1})
     assert "'gpt 4' and 'GPT-4'" in " ".join(rank(table).warnings)
+
+
+def test_marks_beside_a_winner_are_scores_if_their_columns_are_named():
+    table = pd.DataFrame({"item": [1, 2], "model_a": [2, 4], "model_b": [4, 2], "winner": "b"})
+    assert load_run(table, system="model_a").scores.tolist() == [2, 4]
+    assert load_run(table, system="4").scores.tolist() == [1, 0]
+
+
+def test_a_preference_stands_as_it_is_if_it_is_named_and_has_ids(tmp_path):
+    file = alpaca(tmp_path / "a.json", range(4), 3)
+    assert load_run(file, score="preference", id="instruction").mean == 1.75
+    assert load_run(file, score="preference", id="instruction", system="tuned").mean == 0.75
+    assert load_run(file, score="preference").mean == load_run(file, id="instruction").mean == 0.75
+    with_a_tie = pd.read_json(file).assign(preference=[2, 2, 0, 1])
+    assert load_run(with_a_tie, score="preference", id="instruction").mean == 0.625
