@@ -128,7 +128,11 @@ DOUBTS = {
         lambda rng: unlogged(rng, 0.1, 0.3),
         {"missing": "drop"},
     ),
-    "mostly unlogged": (lambda rng: unlogged(rng, 1, -0.1), None, {"missing": "drop"}),
+    "mostly unlogged": (
+        lambda rng: unlogged(rng, 1, -0.1),
+        None,
+        {"missing": "drop", "clusters": "item"},
+    ),
     "series": (
         lambda rng: [pd.Series(each, name="latency") for each in times(rng, 2)],
         None,
