@@ -9,6 +9,8 @@ import sys
 from types import ModuleType
 
 stand_in = ModuleType("scipy")
+# What was asked of it, in case a bare `except` hides the exception.
+asked: set[str] = set()
 
 
 class SciPyNeeded(BaseException):
@@ -20,6 +22,7 @@ def _needed(name: str):
     # for by `import scipy.stats`.
     if name.startswith("_") and name not in ("__path__", "__version__"):
         raise AttributeError(name)
+    asked.add(name)
     raise SciPyNeeded
 
 

@@ -9,7 +9,7 @@ import traceback
 from functools import partial
 from pathlib import Path
 
-from late_scipy import SciPyNeeded
+import late_scipy
 from lesson import Lesson
 
 from significance import course
@@ -42,11 +42,15 @@ class Output(io.StringIO):
 def run(exercise: str, chapter: str, code: str) -> str:
     """JSON with a ``status``, a ``text`` for the reader, and the code's ``output``."""
     scope, output = Lesson(Path(f"{chapter}.py").read_text("utf-8")), Output()
-    try:
-        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
-            exec(IMPORTS, scope)
-            result = attempt(exercise, code, scope)
-    except SciPyNeeded:
+    late_scipy.asked.clear()
+    with (
+        contextlib.redirect_stdout(output),
+        contextlib.redirect_stderr(output),
+        contextlib.suppress(late_scipy.SciPyNeeded),
+    ):
+        exec(IMPORTS, scope)
+        result = attempt(exercise, code, scope)
+    if late_scipy.asked:
         result = {"status": "needs scipy"}
     printed = filter(None, [output.shown(), result.pop("traceback", "")])
     return json.dumps(result | {"output": "\n".join(printed)})

@@ -175,9 +175,7 @@ def test_the_checker_needs_no_scipy_of_its_own(page, site):
 
 @pytest.mark.parametrize("use", ["from scipy.stats import t", "sig.proportion_interval(3, 9)"])
 def test_when_scipy_cannot_load_the_page_says_so_and_points_to_the_notebook(page, site, use):
-    said, output = run(
-        page, "2.4", f"print('so far')\ntry:\n    {use}\nexcept Exception:\n    pass"
-    )
+    said, output = run(page, "2.4", f"print('so far')\ntry:\n    {use}\nexcept:\n    pass")
     assert "SciPy, which could not be loaded" in said and "Wrong" not in said
     assert output == "so far"
     assert [path for path in site.asked if "scipy" in path]
