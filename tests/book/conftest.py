@@ -1,13 +1,14 @@
 import os
 import re
 import shutil
-import subprocess
 import sys
+import warnings
 from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
 import pytest
+from sphinx.cmd.build import build_main
 
 BROWSERS = "chromium", "chromium-browser", "google-chrome"
 ROOT = Path(__file__).resolve().parents[2]
@@ -50,13 +51,14 @@ def short_book(tmp_path_factory):
         notebook.cells = [title, *notebook.cells[start:]]
         nbformat.write(notebook, source / name)
     options = ["-q", "-c", ROOT / "docs", "-d", folder / "doctrees", "-D", "nb_execution_mode=off"]
-    command = [sys.executable, "-m", "sphinx", *options, source, folder / "html"]
-    setting = {"SIGNIFICANCE_PYODIDE_URL": "pyodide"}
-    built = subprocess.run(command, capture_output=True, text=True, env=os.environ | setting)
-    assert built.returncode == 0, built.stderr
-    # Formulas and icons take longer to draw than all the rest.
-    for script in "mathjax/tex-chtml.js", "scripts/fontawesome.js":
-        (folder / "html/_static" / script).write_text("")
+    options += ["-D", "extensions=exercise_forms,myst_nb"]
+    # In this process, where other tests will have run the solutions already.
+    with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
+        patch.setenv("SIGNIFICANCE_PYODIDE_URL", "pyodide")
+        patch.setattr("sys.path", sys.path.copy())
+        assert build_main([str(each) for each in [*options, source, folder / "html"]]) == 0
+    # The theme's icons take longer to draw than all the rest.
+    (folder / "html/_static/scripts/fontawesome.js").write_text("")
     return folder / "html"
 
 

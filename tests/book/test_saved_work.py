@@ -17,9 +17,21 @@ FULL_STORAGE = """Storage.prototype.setItem = (key, value) => {
 }"""
 
 
+@pytest.fixture(scope="module")
+def first_tab(long_visit, short_book):
+    return long_visit((short_book / "index.html").as_uri())
+
+
 @pytest.fixture
-def page(visit, short_book):
-    return visit((short_book / "notebooks/02_mcnemar.html").as_uri())
+def page(first_tab, short_book):
+    """A new tab with nothing stored, which opens faster than a new browser."""
+    first_tab.evaluate("localStorage.clear()")
+    page, errors = first_tab.context.new_page(), []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.goto((short_book / "notebooks/02_mcnemar.html").as_uri())
+    yield page
+    page.close()
+    assert not errors
 
 
 def answer(page, name, text):
@@ -45,7 +57,7 @@ def own_badge(page):
     return page.locator(".bd-docs-nav a.current .sig-progress")
 
 
-def test_answers_code_and_choices_come_back_and_are_counted(page):
+def test_answers_code_and_choices_come_back_and_are_counted(page, first_tab):
     expect(page.locator(".sig-progress:visible, .sig-tally:visible")).to_have_count(0)
     answer(page, "p_seven_one", "2*9/256")
     answer(page, "review_p", "0,012")
@@ -68,6 +80,7 @@ def test_answers_code_and_choices_come_back_and_are_counted(page):
     expect(page.locator(".sig-question").nth(2).locator(".sig-why:visible")).to_have_count(0)
 
     answer(page, "finding", "better")
+    expect(badge(first_tab)).to_have_text(f"3/{TOTAL}")
     page.goto(page.url.replace("notebooks/02_mcnemar", "index"))
     expect(badge(page)).to_have_text(f"3/{TOTAL}")
     expect(badge(page, within="article")).to_have_text(f"3/{TOTAL}")
