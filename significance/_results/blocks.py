@@ -5,13 +5,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from .._methods.results import Interval
 
 # Each is dark enough to carry white text. The marks say the same without colour.
 COLOURS = {"pass": "#1a7f37", "fail": "#c62828", "undecided": "#946200"}
 MARKS = {"pass": "✓", "fail": "✗", "undecided": "?"}
-_LONGEST_ID, _LONGEST_LABEL = 60, 48
 _RTL = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]+"
 _RTL_WORDS = re.compile(f"{_RTL}(?:[ _-]{_RTL})*")
 _LEFT_TO_RIGHT = "\u200e"
@@ -45,6 +45,10 @@ class Table:
     rows: list[list[str]]
     align: str
 
+    @property
+    def is_wide(self) -> bool:
+        return len(self.header) > 4
+
     def without_empty_columns(self) -> "Table":
         """Older records lack some values, which their rows show as dashes."""
         kept = [0]
@@ -60,7 +64,8 @@ class Figure:
     description: str
     # Markdown cannot hold a drawing, so it shows only one that is saved beside it.
     file: str | None = None
-    caption: str = ""
+    # The same figure, laid out for a phone.
+    draw_narrow: Callable[[], str] | None = None
 
 
 Block = str | Lead | Heading | Listing | Notes | Table | Figure
@@ -68,6 +73,20 @@ Block = str | Lead | Heading | Listing | Notes | Table | Figure
 
 def warning_notes(warnings: Sequence[str]) -> list[Block]:
     return [Notes([f"Warning: {text}" for text in warnings])] if warnings else []
+
+
+def difference_columns(
+    gap: Interval | None, pvalue: float | None, adjusted: float | None, verdict: str | None
+) -> dict[str, Any]:
+    """What every row of plain data says of a difference."""
+    return {
+        "difference": gap and gap.estimate,
+        "difference_low": gap and gap.low,
+        "difference_high": gap and gap.high,
+        "pvalue": pvalue,
+        "adjusted_pvalue": adjusted,
+        "verdict": verdict,
+    }
 
 
 def printable(text: str) -> str:
@@ -103,15 +122,15 @@ def score_name(metric: str, statistic: str) -> str:
     return name if statistic == "mean" else f"{name} {statistic}"
 
 
-def row_labels(names: Sequence[str]) -> list[str]:
+def row_labels(names: Sequence[str], most: int = 48) -> list[str]:
     """Short enough to leave a table's numbers in view, unless that would make two alike."""
-    short = [shortened(name, _LONGEST_LABEL) for name in names]
+    short = [shortened(name, most) for name in names]
     return short if len(set(short)) == len(set(names)) else list(names)
 
 
 def id_list(ids: Sequence[str], most: int) -> str:
     """An id is quoted if it could be mistaken for two, or for part of the sentence."""
-    shown = [shortened(id, _LONGEST_ID) for id in ids[:most]]
+    shown = row_labels(ids[:most], 60)
     for place, id in enumerate(shown):
         if not id or re.search(r'[\s,"،，、]', id):
             shown[place] = '"' + id.replace('"', '""') + '"'

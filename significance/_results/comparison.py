@@ -6,11 +6,12 @@ import warnings
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from .._methods.results import SignificanceWarning
 from ..runs._source import encoding_of, parse_json, read_bytes
 from . import storage
-from .blocks import Block
+from .blocks import Block, difference_columns, row_labels
 from .decision import FIGURE_FILE, figure_of, why_not
 from .forms import as_json, as_markdown, as_page
 from .outline import outline
@@ -21,8 +22,8 @@ from .record import RECORD_FORMAT, Record, requiring
 FILES = ("record.html", "record.md", FIGURE_FILE, "record.json")
 # How each of the other files can be told from a file of the user's with the same name.
 _OURS = {
-    "record.html": rb"<!doctype html>.*<title>Comparison record</title>.*>Versions: significance ",
-    "record.md": rb"## Comparison record\n.*\n- Versions: significance ",
+    "record.html": rb"<!doctype html>.*<title>Comparison record.*>Versions: significance ",
+    "record.md": rb"## Comparison record.*\n- Versions: significance ",
     FIGURE_FILE: rb'<svg [^>]*>\n<title>.*<g class="sig-record"',
 }
 
@@ -86,14 +87,35 @@ class Comparison(Record):
         now = datetime.now(UTC).isoformat(timespec="seconds")
         record = replace(self, created=self.created or now)
         blocks = outline(record, ids=50, record=True)
+        old, new = row_labels([self.names["baseline"], self.names["candidate"]])
+        title = f"Comparison record: {new} against {old}"
         forms = (
-            as_page(blocks),
-            as_markdown(blocks, title="Comparison record"),
+            as_page(blocks, title),
+            as_markdown(blocks, title),
             figure_of(record).draw(),
             as_json(record),
         )
         files = {Path(directory, name): text for name, text in zip(FILES, forms, strict=True)}
         storage.write_new(files, replacing=_leftovers(directory))
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """Plain rows, ready for ``pandas.DataFrame``: the main score, each slice and each gate.
+
+        A row's ``kind`` is ``"overall"``, ``"slice"`` or ``"gate"``. A gate's ``verdict`` is its
+        status.
+        """
+        parts: list[tuple[str, str, Any]] = [("overall", self.score, self)]
+        parts += [("slice", f"{part.column} = {part.value}", part) for part in self.slices]
+        parts += [("gate", gate.name, gate) for gate in self.gates]
+        rows = []
+        for kind, name, part in parts:
+            row = {"kind": kind, "name": name, "items": part.items, "missing": part.missing}
+            for role, score in ("baseline", part.baseline), ("candidate", part.candidate):
+                row[role] = score and score.estimate
+            adjusted = part.adjusted_pvalue if kind == "slice" else None
+            verdict = part.status if kind == "gate" else part.verdict
+            rows.append(row | difference_columns(part.difference, part.pvalue, adjusted, verdict))
+        return rows
 
     def _blocks(self) -> list[Block]:
         return outline(self, ids=10)

@@ -3,33 +3,45 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 
-from .blocks import COLOURS, MARKS, Units, columns_taken, legible, printable, shortened
+from .._methods.results import Interval
+from .blocks import COLOURS, MARKS, Figure, Units, columns_taken, legible, printable
 
-_ROW, _MARGIN, _PLOT_WIDTH = 22, 14, 320
-# The reader's font is unknown, so text is given room by a generous width for each letter.
-_LETTER, _LONGEST_LABEL = 7.6, 38
-# The figure brings its own background, so it can be read on a page of either shade.
-_DARK = (
-    "@media (prefers-color-scheme:dark){.sig-paper{fill:#1b1e23}.sig-ink{fill:#e6e6e6}"
-    ".sig-grid{stroke:#3a3f47}}"
-)
 _BLUE, _ORANGE, _GREY = "#3987d6", "#d9730d", "#888"
-# Narrow enough to be read on a phone without shrinking much.
-_WIDTH, _EDGE, _LEFT, _RIGHT = 420, 12, 36, 384
-_PANEL, _LINE, _BADGE = 120, 19, 96
+# The figure brings its own background, so it can be read on a page of either shade.
+_DARK = "@media (prefers-color-scheme:dark){.sig-paper{fill:#1b1e23}.sig-ink{fill:#e6e6e6}}"
+# A figure this narrow can be read on a phone without shrinking much.
+_NARROW, _PLOT = 420, 320
+_EDGE, _GAP, _LINE, _ROW, _BADGE = 12, 24, 18, 22, 96
 
 
 @dataclass(frozen=True)
 class Bar:
-    """One row of a figure."""
+    """One row of a figure, with the ``cells`` that stand to its right."""
 
     label: str
-    estimate: float
-    low: float
-    high: float
-    note: str = ""
+    interval: Interval
+    cells: Sequence[str] = ()
+    is_baseline: bool = False
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Bars over one axis. ``reference`` is a line through them all, such as zero."""
+
+    bars: Sequence[Bar]
+    axis: str
+    scale: int = 1
+    tick_unit: str = ""
+    headings: Sequence[str] = ()
+    reference: float | None = None
+    key: Sequence[str] = ()
+
+    def figure(self, description: str) -> Figure:
+        draw = partial(_draw_rows, self, description)
+        return Figure(draw, description, draw_narrow=partial(draw, narrow=True))
 
 
 @dataclass(frozen=True)
@@ -48,165 +60,206 @@ class Panel:
     with_gaps: tuple[float, float] | None
 
 
-def draw_intervals(
-    bars: Sequence[Bar],
-    *,
-    axis: str,
-    description: str,
-    note_title: str = "",
-    reference: float | None = None,
-) -> str:
-    """A whole SVG _document. ``reference`` is a line through every row, such as zero."""
-    marks = [mark for bar in bars for mark in (bar.estimate, bar.low, bar.high)]
-    ticks = _round_ticks([m for m in (*marks, reference) if m is not None and math.isfinite(m)])
-    start, end = min(ticks), max(ticks)
-    labels = [shortened(printable(bar.label), _LONGEST_LABEL) for bar in bars]
-    left = 2 * _MARGIN + max(map(_room_for, labels))
-    right = left + _PLOT_WIDTH
-    notes = max(_room_for(note) for note in [note_title, *(bar.note for bar in bars)])
-    width = max(right + 3 * _MARGIN + notes, (left + right + _room_for(axis)) / 2 + _MARGIN)
-    top = _MARGIN + (_ROW if note_title else 0)
-    bottom = top + _ROW * len(bars)
-    height = bottom + 2 * _ROW + _MARGIN
+class _Sheet:
+    """A drawing that grows downwards. ``y`` is how far it has got."""
 
-    def x(value: float) -> float:
-        return left + _PLOT_WIDTH * (min(max(value, start), end) - start) / (end - start)
+    def __init__(self, width: float) -> None:
+        self.width = round(width)
+        self.y: float = _EDGE
+        self.parts: list[str] = []
 
-    lines = [_line(x(t), top, x(t), bottom, "#e2e2e2", 'class="sig-grid"') for t in ticks]
-    lines.append(_line(left, bottom, right, bottom, _GREY))
-    if reference is not None:
-        lines.append(_line(x(reference), top, x(reference), bottom, _GREY))
-    words = [_text_at(x(tick), bottom + 13, text, "middle") for tick, text in ticks.items()]
-    words.append(_text_at((left + right) / 2, bottom + 13 + _ROW, axis, "middle"))
-    words.append(_text_at(right + 2 * _MARGIN, top - _ROW / 2, note_title, "start"))
-    for place, (bar, label) in enumerate(zip(bars, labels, strict=True)):
-        y = top + _ROW * (place + 0.5)
-        lines.append(_line(x(bar.low), y, x(bar.high), y, _BLUE, 'stroke-width="2.5"'))
-        lines.append(f'<circle cx="{x(bar.estimate):.1f}" cy="{y:.1f}" r="4" fill="{_BLUE}"/>')
-        words.append(_text_at(left - _MARGIN, y, label, "end"))
-        words.append(_text_at(right + 2 * _MARGIN, y, bar.note, "start"))
-    return _document(width, height, description, lines, words)
+    def line(self, x1: float, y1: float, x2: float, y2: float, colour: str, more: str = "") -> None:
+        path = f"M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}"
+        self.parts.append(f'<path d="{path}" stroke="{colour}" {more}/>')
+
+    def box(self, left: float, right: float, top: float, bottom: float, more: str) -> None:
+        size = f'width="{right - left:.1f}" height="{bottom - top}"'
+        self.parts.append(f'<rect x="{left:.1f}" y="{top}" {size} {more}/>')
+
+    def dot(self, x: float, y: float, colour: str) -> None:
+        self.parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4.5" fill="{colour}"/>')
+
+    def text(self, x: float, y: float, words: str, anchor: str = "middle", more: str = "") -> None:
+        place = f'x="{x:.1f}" y="{y + 4.5:.1f}" text-anchor="{anchor}"'
+        self.parts.append(f"<text {place} {more}>{escape(legible(words))}</text>")
+
+    def write(self, words: str, more: str = "", beside: float = 0) -> None:
+        """From the left edge, on as many lines as it takes to leave ``beside`` free."""
+        for line in _wrapped(printable(words), self.width - 2 * _EDGE - beside):
+            self.text(_EDGE, self.y + _LINE / 2, line, "start", more)
+            self.y += _LINE
+
+    def explain(self, key: Sequence[str], more: str = "") -> None:
+        """Small print, of which more fits on a line."""
+        self.parts.append(f'<g {more}font-size="11.5" opacity=".8">')
+        for line in key:
+            self.write(line, beside=-self.width / 9)
+        self.parts.append("</g>")
+
+    def svg(self, description: str) -> str:
+        height = self.y + _EDGE
+        parts = [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{self.width}" height="{height}" '
+            f'viewBox="0 0 {self.width} {height}" role="img" font-family="sans-serif" '
+            'font-size="13">',
+            f"<title>{escape(printable(description))}</title>",
+            f"<style>{_DARK}</style>",
+            '<rect class="sig-paper" width="100%" height="100%" rx="4" fill="#fff"/>',
+            '<g class="sig-ink" fill="#222">',
+            *self.parts,
+        ]
+        return "\n".join(parts) + "\n</g>\n</svg>\n"
+
+
+class _Axis:
+    """Round numbers that span the values, laid out from ``left`` to ``right``."""
+
+    def __init__(self, values: list[float], scale: int, left: float, right: float) -> None:
+        finite = [scale * value for value in values if math.isfinite(value)]
+        low, high = min(finite, default=0.0), max(finite, default=0.0)
+        if high - low <= 1e-12 * abs(high):
+            low, high = low - (abs(low) or 1) / 2, high + (abs(high) or 1) / 2
+        power = math.floor(math.log10((high - low) / 5))
+        step = next(s * 10.0**power for s in (1, 2, 5, 10) if 5 * s * 10.0**power >= high - low)
+        first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+        decimals = max(0, -math.floor(math.log10(step) + 1e-9))
+        form = f"z,.{decimals}f" if decimals < 6 and max(-low, high) < 1e6 else "z.4g"
+        self.left, self.right = left, right
+        self.low, self.high = first * step / scale, last * step / scale
+        self.ticks = {self(k * step / scale): f"{k * step:{form}}" for k in range(first, last + 1)}
+
+    def __call__(self, value: float) -> float:
+        share = (value - self.low) / (self.high - self.low)
+        return self.left + (self.right - self.left) * min(max(share, 0), 1)
+
+    def label(self, sheet: _Sheet, y: float, unit: str = "") -> None:
+        crowded = sum(_room_for(said + unit) for said in self.ticks.values())
+        step = 2 if crowded > 0.9 * (self.right - self.left) else 1
+        for x, said in list(self.ticks.items())[::step]:
+            sheet.text(x, y, said + unit)
+
+
+def _draw_rows(rows: Rows, description: str, narrow: bool = False) -> str:
+    """Names are never cut. Each stands beside its bar or, if ``narrow``, above it."""
+    columns = zip(rows.headings, *(bar.cells for bar in rows.bars), strict=True)
+    widths = [_EDGE + max(map(_room_for, column)) for column in columns]
+    left: float
+    if narrow:
+        left, right = _EDGE + _GAP, max(_NARROW - _EDGE - _GAP - sum(widths), _NARROW / 2)
+    else:
+        left = _EDGE + max(_room_for(printable(bar.label)) for bar in rows.bars) + _EDGE
+        right = left + _PLOT
+    sheet = _Sheet(right + _GAP + sum(widths) + _EDGE)
+    seen = [bar.interval for bar in rows.bars]
+    marks = [mark for each in seen for mark in (each.estimate, each.low, each.high)]
+    x = _Axis(
+        marks if rows.reference is None else [*marks, rows.reference], rows.scale, left, right
+    )
+
+    def fill(cells: Sequence[str], y: float) -> None:
+        for k, cell in enumerate(cells):
+            sheet.text(right + _GAP + sum(widths[: k + 1]), y, cell, "end")
+
+    sheet.write(rows.axis, 'font-weight="bold"')
+    x.label(sheet, sheet.y + _ROW / 2, rows.tick_unit)
+    fill(rows.headings, sheet.y + _ROW / 2)
+    sheet.y += _ROW
+    for place, bar in enumerate(rows.bars):
+        start = sheet.y
+        if narrow:
+            sheet.write(bar.label)
+        else:
+            sheet.text(_EDGE, start + _ROW / 2, bar.label, "start")
+        top, y, bottom = sheet.y, sheet.y + _ROW / 2, sheet.y + _ROW
+        if place % 2 == 0:
+            sheet.box(_EDGE / 2, sheet.width - _EDGE / 2, start, bottom, _faint(_GREY, 0.1))
+        for tick in x.ticks:
+            sheet.line(tick, top, tick, bottom, _GREY, 'opacity=".3"')
+        if rows.reference is not None:
+            sheet.line(x(rows.reference), top, x(rows.reference), bottom, _ORANGE, _dashed(1.5))
+        colour = _ORANGE if bar.is_baseline else _BLUE
+        sheet.line(x(bar.interval.low), y, x(bar.interval.high), y, colour, 'stroke-width="2.5"')
+        sheet.dot(x(bar.interval.estimate), y, colour)
+        fill(bar.cells, y)
+        sheet.y = bottom
+    # A few rows can all be read against the scale above them.
+    if len(rows.bars) > 5:
+        x.label(sheet, sheet.y + _ROW / 2, rows.tick_unit)
+        sheet.y += _ROW
+    sheet.explain(rows.key)
+    return sheet.svg(description)
 
 
 def draw_panels(panels: list[Panel], key: list[str], description: str) -> str:
-    """A whole SVG _document, with the lines of its ``key`` at the foot."""
-    shapes: list[str] = []
-    words: list[str] = []
-    top = _EDGE
+    """A whole SVG document, with the lines of its ``key`` at the foot."""
+    sheet = _Sheet(_NARROW)
     for panel in panels:
-        top += _draw(panel, top, shapes, words)
-    captions = [_text_at(_EDGE, top + _LINE * k, said, "start") for k, said in enumerate(key)]
-    words += ['<g class="sig-record" font-size="12" opacity=".8">', *captions, "</g>"]
-    return _document(_WIDTH, top + _LINE * len(key), description, shapes, words)
+        _draw_panel(panel, sheet)
+        sheet.y += _EDGE
+    sheet.explain(key, 'class="sig-record" ')
+    return sheet.svg(description)
 
 
-def _draw(panel: Panel, top: int, shapes: list[str], words: list[str]) -> int:
-    """Add the panel's shapes and words, and return its height."""
-    title = _fitted(panel.title, _WIDTH - 3 * _EDGE - _BADGE)
-    words.append(f'<g font-weight="bold">{_text_at(_EDGE, top + 10, title, "start")}</g>')
+def _draw_panel(panel: Panel, sheet: _Sheet) -> None:
     if status := panel.status:
-        left = _WIDTH - _EDGE - _BADGE
-        shapes.append(_box(left, left + _BADGE, top, top + 20, f'rx="3" fill="{COLOURS[status]}"'))
-        badge = _text_at(left + _BADGE / 2, top + 10, f"{MARKS[status]} {status}", "middle")
-        words.append(f'<g fill="#fff">{badge}</g>')
+        left, top = _NARROW - _EDGE - _BADGE, sheet.y
+        sheet.box(left, left + _BADGE, top, top + _LINE, f'rx="3" fill="{COLOURS[status]}"')
+        badge = f"{MARKS[status]} {status}"
+        sheet.text(left + _BADGE / 2, top + _LINE / 2, badge, more='fill="#fff"')
+    sheet.write(panel.title, 'font-weight="bold"', beside=_BADGE + 2 * _GAP)
     if panel.seen is None:
-        words.append(
-            _text_at(_EDGE, top + 32, "Not judged, so there is no interval to draw.", "start")
-        )
-        return 3 * _LINE + 6
+        sheet.write("Not judged, so there is no interval to draw.")
+        return
 
-    scale = panel.units.scale
     marks = 0.0, panel.threshold, *panel.seen, *(panel.with_gaps or ())
     # Some room at each end, so that the shaded side always shows.
-    spare = (max(marks) - min(marks)) / 12
-    ticks = _round_ticks([scale * (min(marks) - spare), scale * (max(marks) + spare)])
-
-    def x(value: float) -> float:
-        return _LEFT + (_RIGHT - _LEFT) * (value - min(ticks)) / (max(ticks) - min(ticks))
-
-    above, middle, axis = top + 40, top + 53, top + 66
-    limit = x(scale * panel.threshold)
+    spare, inset = (max(marks) - min(marks)) / 12, _EDGE + _GAP
+    x = _Axis([min(marks) - spare, max(marks) + spare], panel.units.scale, inset, _NARROW - inset)
+    top, y, bottom = sheet.y + 22, sheet.y + 35, sheet.y + 48
+    limit, half = x(panel.threshold), _room_for(panel.rule) / 2
+    sheet.text(min(max(limit, half), _NARROW - half), top - 10, panel.rule)
     if panel.status or panel.threshold:
-        start, end = (limit, _RIGHT) if panel.direction == "lower" else (_LEFT, limit)
-        shapes.append(
-            _box(start, end, above, axis, f'class="sig-wrong" fill="{_ORANGE}" opacity=".18"')
-        )
-    shapes += [_line(_LEFT, axis, _RIGHT, axis, _GREY), _line(x(0), above, x(0), axis, _GREY)]
-    step = 2 if sum(map(_room_for, ticks.values())) > 0.9 * (_RIGHT - _LEFT) else 1
-    shapes += [_line(x(tick), axis, x(tick), axis + 4, _GREY) for tick in ticks]
-    words += [_text_at(x(t), axis + 13, said, "middle") for t, said in list(ticks.items())[::step]]
-    dashed = 'class="sig-threshold" stroke-width="2" stroke-dasharray="4 2"'
-    shapes.append(_line(limit, above, limit, axis, _ORANGE, dashed))
-    half = _room_for(panel.rule) / 2
-    words.append(_text_at(min(max(limit, half), _WIDTH - half), top + 30, panel.rule, "middle"))
+        start, end = (limit, x.right) if panel.direction == "lower" else (x.left, limit)
+        sheet.box(start, end, top, bottom, f'class="sig-wrong" {_faint(_ORANGE, 0.18)}')
+    sheet.line(x.left, bottom, x.right, bottom, _GREY)
+    sheet.line(x(0), top, x(0), bottom, _GREY)
+    sheet.line(limit, top, limit, bottom, _ORANGE, f'class="sig-threshold" {_dashed(2)}')
+    for tick in x.ticks:
+        sheet.line(tick, bottom, tick, bottom + 4, _GREY)
+    x.label(sheet, bottom + 13)
 
-    estimate, low, high = (x(scale * mark) for mark in panel.seen)
     if panel.with_gaps:
-        start, end = (x(scale * mark) for mark in panel.with_gaps)
-        shapes.append(
-            _line(start, middle, end, middle, _BLUE, 'class="sig-gaps" stroke-width="1.5"')
-        )
-    shapes.append(_line(low, middle, high, middle, _BLUE, 'class="sig-interval" stroke-width="4"'))
-    shapes.append(f'<circle cx="{estimate:.1f}" cy="{middle}" r="5" fill="{_BLUE}"/>')
-    unit = f" ({'points; ' if panel.units.points else ''}{panel.direction} is better)"
-    subject = _fitted(panel.subject, _WIDTH - _room_for(unit) - _EDGE * 4)
-    words.append(_text_at(_WIDTH / 2, axis + 30, f"change in {subject}{unit}", "middle"))
-    return _PANEL
+        low, high = map(x, panel.with_gaps)
+        sheet.line(low, y, high, y, _BLUE, 'class="sig-gaps" stroke-width="1.5"')
+    estimate, low, high = map(x, panel.seen)
+    sheet.line(low, y, high, y, _BLUE, 'class="sig-interval" stroke-width="4"')
+    sheet.dot(estimate, y, _BLUE)
+    sheet.y = bottom + _ROW
+    unit = "points; " if panel.units.points else ""
+    sheet.write(f"Change in {panel.subject} ({unit}{panel.direction} is better)")
 
 
-def _fitted(name: str, room: float) -> str:
-    name = printable(name)
-    cuts = (shortened(name, most) for most in range(60, 3, -2))
-    return next((cut for cut in cuts if _room_for(cut) <= room), "…")
+def _faint(colour: str, opacity: float) -> str:
+    return f'fill="{colour}" opacity="{opacity}"'
 
 
-def _box(left: float, right: float, top: float, bottom: float, more: str) -> str:
-    size = f'width="{right - left:.1f}" height="{bottom - top}"'
-    return f'<rect x="{left:.1f}" y="{top}" {size} {more}/>'
-
-
-def _document(
-    width: float, height: float, description: str, shapes: list[str], words: list[str]
-) -> str:
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" '
-        f'viewBox="0 0 {width:.0f} {height}" role="img" font-family="sans-serif" font-size="13">',
-        f"<title>{escape(printable(description))}</title>",
-        f"<style>{_DARK}</style>",
-        '<rect class="sig-paper" width="100%" height="100%" rx="4" fill="#fff"/>',
-        *shapes,
-        '<g class="sig-ink" fill="#222">',
-        *filter(None, words),
-        "</g>",
-        "</svg>",
-    ]
-    return "\n".join(parts) + "\n"
-
-
-def _round_ticks(values: list[float]) -> dict[float, str]:
-    """Round numbers that span the values, and how each is written."""
-    low, high = min(values, default=0.0), max(values, default=0.0)
-    if high - low <= 1e-12 * abs(high):
-        low, high = low - (abs(low) or 1) / 2, high + (abs(high) or 1) / 2
-    power = math.floor(math.log10((high - low) / 5))
-    step = next(s * 10.0**power for s in (1, 2, 5, 10) if 5 * s * 10.0**power >= high - low)
-    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
-    decimals = max(0, -math.floor(math.log10(step) + 1e-9))
-    form = f"z,.{decimals}f" if decimals < 6 and max(-low, high) < 1e6 else "z.4g"
-    return {k * step: format(k * step, form) for k in range(first, last + 1)}
+def _dashed(width: float) -> str:
+    return f'stroke-width="{width}" stroke-dasharray="3.5 2"'
 
 
 def _room_for(text: str) -> float:
+    """The reader's font is unknown, so each letter is given a generous width."""
     broad = sum(map(str.isupper, text)) / 3 + sum(letter in "mwMW…" for letter in text) * 3 / 4
-    return _LETTER * (columns_taken(text) + broad)
+    slim = sum(letter in " .,:;-/()fijlrt" for letter in text) * 0.4
+    return 8.3 * (columns_taken(text) + broad - slim)
 
 
-def _line(x1: float, y1: float, x2: float, y2: float, colour: str, more: str = "") -> str:
-    return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="{colour}" {more}/>'
-
-
-def _text_at(x: float, y: float, text: str, anchor: str) -> str:
-    if not text:
-        return ""
-    place = f'x="{x:.1f}" y="{y + 4.5:.1f}" text-anchor="{anchor}"'
-    return f"<text {place}>{escape(legible(text))}</text>"
+def _wrapped(text: str, room: float) -> list[str]:
+    """Break at a space where there is one, and otherwise within the word."""
+    lines = [""]
+    for letter in text:
+        if _room_for(lines[-1] + letter) > room:
+            before, _, word = lines[-1].rpartition(" ")
+            lines[-1:] = [before, word] if before else [lines[-1], ""]
+        lines[-1] += letter
+    return lines

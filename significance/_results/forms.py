@@ -9,8 +9,10 @@ import json
 import re
 import textwrap
 from base64 import b64encode
+from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
+from importlib.resources import files
 from typing import Any
 
 from .._methods.results import Result
@@ -45,16 +47,6 @@ _LATEX = {
 
 WIDTH = 100
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-# Each row of a wide table becomes a card, with every value under its column's name.
-_ON_A_PHONE = (
-    "@media (max-width:56rem){"
-    "table.sig-wide,.sig-wide tbody{display:block!important;width:100%}"
-    ".sig-wide thead{display:none}"
-    ".sig-wide tr{display:flex;flex-wrap:wrap;padding:6px 0;border-bottom:1px solid #8885}"
-    ".sig-wide td{border:0!important;text-align:left!important}"
-    ".sig-wide td:first-child{width:100%;font-weight:bold}"
-    ".sig-wide td+td::before{content:attr(data-label);display:block;font-size:85%;opacity:.75}}"
-)
 
 
 @dataclass(frozen=True, repr=False)
@@ -131,7 +123,7 @@ def _columns(rows: list[list[str]], align: str) -> str:
 
 
 def as_markdown(blocks: list[Block], title: str = "") -> str:
-    parts = [f"## {title}"] if title else []
+    parts = [f"## {_markdown(title)}"] if title else []
     for block in blocks:
         match block:
             case str(words):
@@ -211,7 +203,8 @@ def _csv_cell(value: str | float | None) -> str | float | None:
 
 def as_html(blocks: list[Block], heading: str = "h4") -> str:
     """An untrusted notebook keeps only inline styles, so all but a phone's layout is inline."""
-    parts = [f"<style>{_ON_A_PHONE}</style>"] if any(map(_is_wide, blocks)) else []
+    wide = any(isinstance(block, Table) and block.is_wide for block in blocks)
+    parts = [_style("cards.css")] if wide else []
     for block in blocks:
         match block:
             case str(words):
@@ -226,14 +219,16 @@ def as_html(blocks: list[Block], heading: str = "h4") -> str:
                 parts.append(f"<ul>{''.join(f'<li>{_html(line)}</li>' for line in lines)}</ul>")
             case Table():
                 parts.append(_table(block))
-            case Figure(draw, description, _, caption):
-                # An untrusted notebook strips an <svg>, but keeps the same drawing as an image.
-                source = "data:image/svg+xml;base64," + b64encode(draw().encode()).decode()
-                parts.append(
-                    f'<img src="{source}" alt="{_html(description)}" style="max-width:100%">'
+            case Figure(draw, description, _, narrow):
+                image = (
+                    f'<img src="{_url(draw)}" alt="{_html(description)}" style="max-width:100%">'
                 )
-                if caption:
-                    parts.append(f"<p>{_html(caption)}</p>")
+                if narrow:
+                    source = (
+                        f'<source media="screen and (max-width:36rem)" srcset="{_url(narrow)}">'
+                    )
+                    image = f"<picture>{source}{image}</picture>"
+                parts.append(image)
     # The last two classes keep MathJax away from dollar signs in ids.
     return (
         '<div class="sig-comparison tex2jax_ignore mathjax_ignore" dir="ltr" '
@@ -243,6 +238,15 @@ def as_html(blocks: list[Block], heading: str = "h4") -> str:
 
 def _html(words: str) -> str:
     return escape(legible(words))
+
+
+def _url(draw: Callable[[], str]) -> str:
+    """An untrusted notebook strips an <svg>, but keeps the same drawing as an image."""
+    return "data:image/svg+xml;base64," + b64encode(draw().encode()).decode()
+
+
+def _style(sheet: str) -> str:
+    return f"<style>{' '.join((files(__package__) / sheet).read_text('utf-8').split())}</style>"
 
 
 def _lead(words: str, status: str | None) -> str:
@@ -267,11 +271,11 @@ def _table(table: Table) -> str:
                 style += ";overflow-wrap:normal"
                 if tag == "td" and side == "r":
                     style += ";white-space:nowrap"
-            label = f' data-label="{_html(title)}"' if _is_wide(table) and tag == "td" else ""
+            label = f' data-label="{_html(title)}"' if table.is_wide and tag == "td" else ""
             tags.append(f'<{tag}{label} style="{style}">{_html(cell)}</{tag}>')
         return f"<tr>{''.join(tags)}</tr>"
 
-    kind = ' class="sig-wide"' if _is_wide(table) else ""
+    kind = ' class="sig-wide"' if table.is_wide else ""
     body = "".join(row("td", cells) for cells in table.rows)
     return (
         f'<div style="overflow-x:auto"><table{kind} style="margin-left:0">'
@@ -279,33 +283,21 @@ def _table(table: Table) -> str:
     )
 
 
-def _is_wide(block: Block) -> bool:
-    return isinstance(block, Table) and len(block.header) > 4
-
-
-def as_page(blocks: list[Block]) -> str:
+def as_page(blocks: list[Block], title: str) -> str:
     return f"""<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
-<title>Comparison record</title>
-<style>
-:root {{ color-scheme: light dark }}
-body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 56rem; margin: auto; padding: 1rem }}
-h1 {{ font-size: 1.5rem }}
-h2 {{ font-size: 1.15rem; margin-top: 2rem }}
-img {{ margin-top: 0.75rem }}
-table {{ border-collapse: collapse; font-size: 0.875rem; font-variant-numeric: tabular-nums }}
-@media (max-width: 30rem) {{ table {{ font-size: 0.8rem }} }}
-th, td {{ border-bottom: 1px solid #8885 }}
-pre {{ background: #8882; padding: 1rem; white-space: pre-wrap; overflow-wrap: anywhere }}
-</style>
+<title>{_html(title)}</title>
+{_style("page.css")}
 </head>
 <body>
-<h1>Comparison record</h1>
+<main class="sig-page">
+<h1>{_html(title)}</h1>
 {as_html(blocks, "h2")}
+</main>
 </body>
 </html>
 """

@@ -1,14 +1,12 @@
 """What a comparison shows, in order, whatever form it is shown in."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from .._methods.results import Interval, bare_pvalue
 from .._words import counted
 from ..runs._meanings import sign_of
 from .blocks import (
     Block,
-    Figure,
     Heading,
     Lead,
     Listing,
@@ -20,10 +18,9 @@ from .blocks import (
     percent,
     row_labels,
     score_name,
-    shortened,
 )
 from .decision import figure_of, gates_section, headline
-from .figures import Bar, draw_intervals
+from .figures import Bar, Rows
 from .record import Preference, Record, Slice, shows_rates
 from .statistic import Statistic
 
@@ -244,16 +241,11 @@ def _slice_table(result: Record, column: str, parts: list[Slice]) -> Table:
 
 def _slice_figure(result: Record, column: str, parts: list[Slice]) -> Iterator[Block]:
     scale, unit = (100, " in points") if shows_rates(result) else (1, "")
-    bars = []
-    for part in parts:
-        if seen := part.difference:
-            marks = scale * seen.estimate, scale * seen.low, scale * seen.high
-            bars.append(Bar(shortened(part.value or "(blank)", 26), *marks))
+    bars = [Bar(part.value or "(blank)", part.difference) for part in parts if part.difference]
     if bars:
         axis = f"Difference{unit} ({result.direction} is better)"
         description = f"The difference and its interval for each {column}, as in the table."
-        draw = partial(draw_intervals, bars, axis=axis, description=description, reference=0)
-        yield Figure(draw, description)
+        yield Rows(bars, axis, scale, reference=0).figure(description)
 
 
 def _votes_section(preference: Preference) -> Iterator[Block]:

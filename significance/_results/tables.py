@@ -1,39 +1,43 @@
 """Results that are a table of scores with intervals: one run's, and a leaderboard."""
 
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
+from .._methods import checks
 from .._methods.results import Interval, bare_pvalue
 from .._words import counted
-from .blocks import Block, Figure, Lead, Notes, Table, Units, percent
-from .figures import Bar, draw_intervals
-from .forms import Shown, as_csv, as_html, as_json, as_latex, as_markdown
+from .blocks import Block, Figure, Lead, Table, Units, difference_columns, percent, warning_notes
+from .figures import Bar, Rows
+from .forms import Shown, as_csv, as_json, as_latex, as_markdown, as_page
 from .record import Audit, Bounds
 
-# A notebook's figure stops here; its table, and the figure as a file, hold every row.
+# Unless ``top`` says otherwise, a page's figure stops here. Its table holds every row.
 _ROWS_DRAWN = 30
 
 
 @dataclass(frozen=True)
 class _Row:
-    """``cells`` are further columns as they are shown, and ``data`` as the CSV holds them."""
+    """``cells`` are further columns as they are shown, and ``data`` as a record holds them."""
 
     label: str
     score: Interval
     cells: dict[str, str]
     data: dict[str, Any]
+    is_baseline: bool = False
 
 
 class _Tabulated(Shown):
     """Every row has the same further columns. The first of them is also shown in the figure."""
 
+    _TITLE: str
     _ROW_TITLE: str
+    _ROWS_ARE: str
     summary: str
     advice: tuple[str, ...]
     warnings: tuple[str, ...]
     metric: str
     statistic: str
+    direction: str = "higher"
     pass_fail: bool
 
     def _rows(self) -> list[_Row]:
@@ -42,66 +46,92 @@ class _Tabulated(Shown):
     def _method_note(self) -> str:
         raise NotImplementedError
 
+    def to_records(self, *, top: int | None = None) -> list[dict[str, Any]]:
+        """The table as plain rows, unrounded, ready for ``pandas.DataFrame``."""
+        records = []
+        for row in self._first(top):
+            ends = {"estimate": row.score.estimate, "low": row.score.low, "high": row.score.high}
+            records.append({"name": row.label, **ends, **row.data})
+        return records
+
+    def to_csv(self, *, top: int | None = None) -> str:
+        """The table, with its numbers unrounded."""
+        return as_csv(self.to_records(top=top))
+
     def to_json(self) -> str:
         """The whole result, as ``--json`` prints it."""
         return as_json(self)
 
-    def to_markdown(self) -> str:
+    def to_markdown(self, *, top: int | None = None, label: str | None = None) -> str:
         """The summary, warnings and table, for a model card or a pull request."""
-        return as_markdown(self._blocks())
+        return as_markdown(self._blocks(top, label))
 
-    def to_latex(self) -> str:
+    def to_latex(self, *, top: int | None = None, label: str | None = None) -> str:
         """The table as a ``tabular`` that needs no package."""
-        return as_latex(self._blocks())
+        return as_latex(self._blocks(top, self._directed(label)))
 
-    def to_csv(self) -> str:
-        """The table, with its numbers unrounded."""
-        records = []
-        for row in self._rows():
-            ends = {"estimate": row.score.estimate, "low": row.score.low, "high": row.score.high}
-            records.append({"name": row.label, **ends, **row.data})
-        return as_csv(records)
+    def to_svg(self, *, top: int | None = None, label: str | None = None) -> str:
+        """The first ``top`` scores with their intervals, on an axis that ``label`` names."""
+        return self._figure(top, label).draw()
 
-    def to_svg(self) -> str:
-        """The scores and their intervals as a figure."""
-        return self._draw(self._rows())
+    def to_html(self, *, top: int | None = None, label: str | None = None) -> str:
+        """A whole page, with the summary, figure and table."""
+        return as_page(self._blocks(top, label), f"{self._TITLE}: {self._name(label)}")
 
-    def to_html(self) -> str:
-        """The summary, figure and table, as a notebook shows them."""
-        return as_html(self._blocks()) + "\n"
-
-    def _blocks(self) -> list[Block]:
-        rows = self._rows()
-        figure = Figure(partial(self._draw, rows[:_ROWS_DRAWN]), self.summary)
-        if len(rows) > _ROWS_DRAWN:
-            figure.caption = f"The figure shows the first {_ROWS_DRAWN} of {len(rows):,} rows."
-        notes = [Notes([f"Warning: {text}" for text in self.warnings])] if self.warnings else []
-        table = self._table(rows)
-        return [Lead(self.summary), *notes, figure, table, *self.advice, self._method_note()]
-
-    def _titles(self, score: Interval) -> tuple[str, str]:
-        """Of the score, and of its interval."""
-        name = self.metric if self.statistic == "mean" else f"{self.metric}, {self.statistic}"
-        return name, f"{percent(score.confidence_level)} interval"
-
-    def _table(self, rows: list[_Row]) -> Table:
-        units = Units.to_show_all([row.score for row in rows], self.pass_fail)
-        header = [self._ROW_TITLE, *self._titles(rows[0].score), *rows[0].cells]
+    def _blocks(self, top: int | None = None, label: str | None = None) -> list[Block]:
+        rows, units = self._first(top), self._units()
+        header = [self._ROW_TITLE, self._name(label), self._interval_name(), *rows[0].cells]
         lines = []
         for row in rows:
             ends = units.between(row.score.low, row.score.high)
             lines.append([row.label, units.score(row.score.estimate), ends, *row.cells.values()])
-        return Table(header, lines, "l" + "r" * (len(header) - 1))
+        return [
+            Lead(self.summary),
+            *warning_notes(self.warnings),
+            self._figure(top or _ROWS_DRAWN, label),
+            Table(header, lines, "l" + "r" * (len(header) - 1)),
+            *self._left_out(top),
+            *self.advice,
+            self._method_note(),
+        ]
 
-    def _draw(self, rows: list[_Row]) -> str:
-        scale, unit = (100, " (%)") if self.pass_fail else (1, "")
-        noted, bars = next(iter(rows[0].cells)), []
+    def _figure(self, top: int | None, label: str | None) -> Figure:
+        rows, units, key = self._first(top), self._units(), self._left_out(top)
+        column, reference = next(iter(rows[0].cells)), None
+        if base := next((row for row in self._rows() if row.is_baseline), None):
+            reference = base.score.estimate
+            key.append(f"Dashed line: the baseline, {base.label}, at {units.score(reference)}.")
+        bars = []
         for row in rows:
-            marks = scale * row.score.estimate, scale * row.score.low, scale * row.score.high
-            bars.append(Bar(row.label, *marks, row.cells[noted]))
-        name, interval = self._titles(rows[0].score)
-        axis = f"{name}{unit}, with its {interval}"
-        return draw_intervals(bars, axis=axis, description=self.summary, note_title=noted)
+            cells = units.score(row.score.estimate), row.cells[column]
+            bars.append(Bar(row.label, row.score, cells, row.is_baseline))
+        axis = f"{self._directed(label)}, with its {self._interval_name()}"
+        unit = "%" if self.pass_fail else ""
+        drawn = Rows(bars, axis, units.scale, unit, ("Score", column), reference, key)
+        return drawn.figure(self.summary)
+
+    def _first(self, top: int | None) -> list[_Row]:
+        return self._rows()[: None if top is None else checks.count("top", top, least=1)]
+
+    def _left_out(self, top: int | None) -> list[str]:
+        shown, rows = len(self._first(top)), len(self._rows())
+        return (
+            [f"These are the first {shown:,} of {rows:,} {self._ROWS_ARE}."] if shown < rows else []
+        )
+
+    def _units(self) -> Units:
+        return Units.to_show_all([row.score for row in self._rows()], self.pass_fail)
+
+    def _name(self, label: str | None) -> str:
+        own = self.metric if self.statistic == "mean" else f"{self.metric}, {self.statistic}"
+        return label or own
+
+    def _directed(self, label: str | None) -> str:
+        """For a figure or a table that will stand without the summary."""
+        return self._name(label) + (" (lower is better)" if self.direction == "lower" else "")
+
+    def _interval_name(self) -> str:
+        return f"{percent(self._rows()[0].score.confidence_level)} interval"
 
 
 @dataclass(frozen=True)
@@ -135,7 +165,7 @@ class Description(_Tabulated):
     advice, warnings : tuple of str
     """
 
-    _ROW_TITLE = "Run"
+    _TITLE, _ROW_TITLE, _ROWS_ARE = "Scores", "Run", "rows"
 
     summary: str
     advice: tuple[str, ...]
@@ -219,7 +249,7 @@ class Ranking(_Tabulated):
     advice, warnings : tuple of str
     """
 
-    _ROW_TITLE = "System"
+    _TITLE, _ROW_TITLE, _ROWS_ARE = "Leaderboard", "System", "systems, ranked among all"
 
     summary: str
     advice: tuple[str, ...] = ()
@@ -240,34 +270,30 @@ class Ranking(_Tabulated):
     systems: tuple[Standing, ...]
     missing_ids: tuple[str, ...] = ()
 
+    def to_json(self, *, top: int | None = None) -> str:
+        """The whole result, as ``--json`` prints it, or with only the first ``top`` systems."""
+        return as_json(replace(self, systems=self.systems[: len(self._first(top))]))
+
     def _rows(self) -> list[_Row]:
         gaps = [each.difference for each in self.systems if each.difference]
         units = Units.to_show_all(gaps, self.pass_fail) if gaps else None
-        return [_Row(each.name, each.score, *self._columns(each, units)) for each in self.systems]
+        return [self._row(system, units) for system in self.systems]
 
-    def _columns(
-        self, system: Standing, units: Units | None
-    ) -> tuple[dict[str, str], dict[str, Any]]:
-        """A system's further columns, as they are shown and as data."""
-        cells = {"Rank": str(system.rank)}
-        data = {"rank_low": system.rank.low, "rank_high": system.rank.high, "items": system.items}
+    def _row(self, system: Standing, units: Units | None) -> _Row:
+        cells, gap = {"Rank": str(system.rank)}, system.difference
+        data: dict[str, Any] = {"rank_low": system.rank.low, "rank_high": system.rank.high}
+        data["items"] = system.items
         if self.verdicts is not None:
             cells["Questions"] = f"{system.items:,}"
-        if units is None:
-            return cells, data
-        gap, change, pvalue = system.difference, "", ""
-        if gap:
-            change = f"{units.change(gap.estimate)} ({units.span(gap.low, gap.high)})"
-            pvalue = bare_pvalue(system.adjusted_pvalue or 0.0)
-        cells |= {"Difference": change, "Holm p": pvalue, "Verdict": system.verdict or "baseline"}
-        return cells, data | {
-            "difference": gap and gap.estimate,
-            "difference_low": gap and gap.low,
-            "difference_high": gap and gap.high,
-            "pvalue": system.pvalue,
-            "adjusted_pvalue": system.adjusted_pvalue,
-            "verdict": system.verdict,
-        }
+        if units:
+            cells |= {"Difference": "", "Holm p": "", "Verdict": system.verdict or "baseline"}
+            if gap:
+                cells["Difference"] = (
+                    f"{units.change(gap.estimate)} ({units.span(gap.low, gap.high)})"
+                )
+                cells["Holm p"] = bare_pvalue(system.adjusted_pvalue or 0.0)
+            data |= difference_columns(gap, system.pvalue, system.adjusted_pvalue, system.verdict)
+        return _Row(system.name, system.score, cells, data, system.name == self.baseline)
 
     def _method_note(self) -> str:
         basis = counted(self.items, "item")

@@ -5,8 +5,9 @@ from typing import Any
 
 from .._analysis.measure import Options
 from .._api import compare_sources, describe, rank
+from .._methods import checks
 from .._results.comparison import refuse_earlier_record
-from .._results.forms import as_json
+from .._results.forms import as_json, as_text
 from .._results.record import REQUIREMENTS, requiring
 from ..runs._load import load_run
 from ..runs._select import Reading
@@ -90,7 +91,8 @@ def add_describe(commands: Any) -> None:
     add_by(parser)
     add("--audit", metavar="FILE", help="a table of item and truth")
     add_seed(parser)
-    add_format(parser)
+    _add_output(parser)
+    parser.set_defaults(top=None)
 
 
 def _run_describe(args: argparse.Namespace) -> int:
@@ -99,8 +101,7 @@ def _run_describe(args: argparse.Namespace) -> int:
         result = describe(
             run, by=args.by, audit=args.audit, seed=args.seed, **analysis_options(args)
         )
-    _show_as(result, args.format)
-    return 0
+    return _show_as(result, args)
 
 
 def add_rank(commands: Any) -> None:
@@ -119,10 +120,13 @@ def add_rank(commands: Any) -> None:
     add_analysis(parser)
     add_reading(parser)
     add_seed(parser)
-    add_format(parser)
+    add("--top", type=int, metavar="N", help="show the first N systems, ranked among all")
+    _add_output(parser)
 
 
 def _run_rank(args: argparse.Namespace) -> int:
+    if args.top is not None:
+        checks.count("--top", args.top, least=1)
     with progress_line():
         result = rank(
             args.files,
@@ -132,16 +136,24 @@ def _run_rank(args: argparse.Namespace) -> int:
             **analysis_options(args),
             **reading_options(args),
         )
-    _show_as(result, args.format)
-    return 0
+    return _show_as(result, args)
 
 
-def _show_as(result: Any, form: str) -> None:
-    if form == "text":
-        show(f"{result}\n")
-        return
-    show(getattr(result, f"to_{form}")(), encoding="utf-8")
-    if form in ("latex", "csv", "svg"):
+def _add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--label", metavar="TEXT", help="what the figure and table call the score")
+    add_format(parser)
+
+
+def _show_as(result: Any, args: argparse.Namespace) -> int:
+    shown = {} if args.top is None else {"top": args.top}
+    if args.format not in ("csv", "json"):
+        shown["label"] = args.label
+    if args.format == "text":
+        show(as_text(result._blocks(**shown)) + "\n")
+    else:
+        show(getattr(result, f"to_{args.format}")(**shown), encoding="utf-8")
+    if args.format in ("latex", "csv", "svg"):
         # These go to a file, where a warning would not be seen.
         for warning in result.warnings:
             tell(f"Warning: {warning}")
+    return 0

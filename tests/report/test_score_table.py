@@ -1,14 +1,14 @@
 import base64
 import csv
 import io
+import json
 import re
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 
-from significance import describe, load_run, rank
-from significance._results.figures import Bar, draw_intervals
+from significance import Gate, Plan, cli, compare, describe, load_run, rank
 
 SVG = "{http://www.w3.org/2000/svg}"
 AWKWARD = ["<b>a&b</b>", "=1+1", "[x]_50%--$y$", "a|b\nc", "\\input{z}"]
@@ -16,6 +16,10 @@ AWKWARD = ["<b>a&b</b>", "=1+1", "[x]_50%--$y$", "a|b\nc", "\\input{z}"]
 
 def table(names=AWKWARD):
     return rank({name: [1, 0] * 50 for name in names})
+
+
+def ladder(**options):
+    return rank({f"s{k}": [1] * (90 - 10 * k) + [0] * (10 + 10 * k) for k in range(6)}, **options)
 
 
 def words(svg):
@@ -48,20 +52,90 @@ def test_names_stay_text_in_markdown_html_and_svg():
 
 
 def test_a_notebook_gets_the_figure_as_an_image_of_the_first_rows():
-    html = table([f"s{k}" for k in range(40)]).to_html()
-    drawn = words(base64.b64decode(re.search(r'base64,([^"]+)', html)[1]))
-    assert "<svg" not in html and "s29" in drawn and "s30" not in drawn
-    assert "first 30 of 40" in html and ">s39<" in html
+    html = table([f"s{k}" for k in range(40)])._repr_html_()
+    drawn = words(base64.b64decode(re.search(r'src="[^,]*,([^"]+)', html)[1]))
+    assert "<svg" not in html and "s29" in drawn and "s30" not in drawn and ">s39<" in html
+    assert "These are the first 30 of 40 systems, ranked among all." in drawn
 
 
 @pytest.mark.parametrize("scale, tick", [(1, "2"), (1e-3, "0.002"), (1e3, "2,000")])
-def test_a_dot_stands_over_its_value_on_the_axis(scale, tick):
-    svg = draw_intervals([Bar("a", 2 * scale, -scale, 3.5 * scale)], axis="x", description="")
-    dot = ElementTree.fromstring(svg).find(f"{SVG}circle")
-    assert dot.get("cx") == words(svg)[tick].get("x")
+def test_a_dot_stands_under_its_value_on_the_scale(scale, tick):
+    svg = describe([scale * (2 + gap) for gap in range(-6, 7)]).to_svg()
+    tree = ElementTree.fromstring(svg)
+    dot = tree.find(f".//{SVG}circle")
+    mark = next(text for text in tree.iter(f"{SVG}text") if text.text == tick)
+    assert dot.get("cx") == mark.get("x") and 0 < float(dot.get("cy")) - float(mark.get("y")) < 30
 
 
-def test_an_interval_of_no_width_and_a_long_name_are_drawn():
-    bar = Bar("start" + "x" * 200 + "end", 0, 0, 0)
-    labels = words(draw_intervals([bar], axis="x", description=""))
-    assert any(re.fullmatch("startx{13}…x{16}end", label) for label in labels)
+def test_a_figure_has_whole_names_and_their_scores():
+    names = [f"meta-llama/Meta-Llama-3.1-{size}-Instruct-{'turbo-' * 20}" for size in ("8B", "70B")]
+    assert {*names, "50.0%", "1 to 2"} <= words(table(names).to_svg()).keys()
+
+
+def test_what_stands_alone_says_when_lower_is_better():
+    for form in "to_svg", "to_latex":
+        lower, higher = (
+            getattr(ladder(lower_is_better=b), form)(label="WER") for b in (True, False)
+        )
+        assert "WER (lower is better)" in lower and "WER" in higher and "lower" not in higher
+
+
+def test_the_baseline_is_marked_even_below_the_rows_shown():
+    board = ladder(baseline="s4")
+    tree = ElementTree.fromstring(board.to_svg())
+    dots = list(tree.iter(f"{SVG}circle"))
+    assert [dot.get("fill") != dots[0].get("fill") for dot in dots] == [k == 4 for k in range(6)]
+    assert tree.find(".//*[@stroke-dasharray]").get("d").startswith(f"M{dots[4].get('cx')} ")
+    assert {"Dashed line: the baseline, s4, at 50.0%.", "50%"} <= words(board.to_svg(top=1)).keys()
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "latex", "csv", "json", "html", "svg"])
+def test_top_and_label_on_the_command_line(tmp_path, capsys, form):
+    pd.DataFrame({f"sys{k}": [1] * (99 - k) + [0] * (1 + k) for k in range(9)}).to_csv(
+        tmp_path / "board.csv", index_label="item"
+    )
+    flags = "--top", "5", "--label", "Resolved", "--format", form
+    assert cli.main(["rank", str(tmp_path / "board.csv"), *flags]) == 0
+    out = capsys.readouterr().out
+    if form == "json":
+        assert json.loads(out)["systems"] == rank(tmp_path / "board.csv").to_dict()["systems"][:5]
+    else:
+        assert "sys4" in out and "sys5" not in out
+        assert form == "csv" or ("Resolved" in out and "first 5 of 9" in out)
+
+
+def test_top_keeps_the_ranks_and_must_be_a_count():
+    assert ladder().to_records(top=2) == ladder().to_records()[:2]
+    assert ladder().to_svg(top=99) == ladder().to_svg()
+    for top in 0, -1, 2.5:
+        with pytest.raises(ValueError, match="top must be a whole number, 1 or more"):
+            ladder().to_html(top=top)
+
+
+def test_records_are_plain_rows(pairs):
+    board = ladder(baseline="s0")
+    frame = pd.DataFrame(board.to_records())
+    assert frame.to_csv(index=False, lineterminator="\n") == board.to_csv()
+    assert frame["estimate"].tolist() == [0.9, 0.8, 0.7, 0.6, 0.5, 0.4]
+
+    plan = Plan(items=100, gates=[Gate(name="safe", margin=0.02)])
+    result = compare(*pairs(60, 15, 5, 20), by=["a", "b"] * 50, plan=plan)
+    rows = json.loads(json.dumps(result.to_records()))
+    assert [(row["kind"], row["name"], row["verdict"]) for row in rows] == [
+        ("overall", "score", "better"),
+        ("slice", "slice = a", "inconclusive"),
+        ("slice", "slice = b", "inconclusive"),
+        ("gate", "safe", "pass"),
+    ]
+    assert len({tuple(row) for row in rows}) == 1
+    assert (rows[0]["baseline"], rows[0]["difference_low"]) == (0.65, result.difference.low)
+    assert rows[1]["adjusted_pvalue"] == result.slices[0].adjusted_pvalue
+
+
+def test_two_things_never_get_one_label(make_run):
+    names = [f"{'t' * 40}{middle}{'t' * 40}" for middle in "abc"]
+    old = make_run("old", item=names, score=[1] * 3, topic=names)
+    result = compare(old, make_run("new", item=names, score=[0] * 3), by="topic")
+    html = result._repr_html_()
+    slices = base64.b64decode(re.findall(r'src="[^,]*,([^"]+)', html)[-1])
+    assert set(names) <= words(slices).keys() and f"Broken: {', '.join(names)}" in html
