@@ -1,8 +1,10 @@
 """The front doors: take runs in any form that a caller has, and hand them to the analysis."""
 
+import difflib
+import inspect
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 from ._analysis.compare import compare_scores
@@ -16,7 +18,8 @@ from ._results.comparison import Comparison
 from ._results.plan import Missing, Plan, load_plan
 from ._results.tables import Description, Ranking
 from .runs._audit import read_audits
-from .runs._load import Names, Wanted, load_pair, load_runs, load_systems
+from .runs._load import Names, Wanted, load_pair, load_run, load_runs, load_systems
+from .runs._memory import is_frame, is_table
 from .runs._rows import progress
 from .runs._scores import line_up
 from .runs._select import Reading
@@ -24,8 +27,9 @@ from .runs._votes import Votes
 
 
 def compare(
-    baseline: Any,
-    candidate: Any,
+    baseline: Any = None,
+    candidate: Any = None,
+    /,
     *,
     clusters: Any = None,
     by: Any = None,
@@ -42,6 +46,7 @@ def compare(
     plan: Plan | str | os.PathLike[str] | None = None,
     seed: int | None = None,
     note: str | None = None,
+    **reading: Any,
 ) -> Comparison:
     """Compare two runs on the same items, by a method chosen from the data.
 
@@ -53,6 +58,7 @@ def compare(
     baseline, candidate : Run, path-like, data frame, mapping or array_like
         Runs, files, tables and mappings from id to score are paired by id. Sequences, columns
         and arrays of items × rollouts are paired by position. NaN or None is a missing score.
+        For one table that holds both, write ``compare(table, baseline="old", candidate="new")``.
     clusters : str, mapping or array_like, optional
         What groups related items: a column of the runs, or a label for each item. A column that
         a log declares, or one called ``cluster``, is used without being named.
@@ -91,6 +97,9 @@ def compare(
         For the resampling behind a quantile. No other method draws random numbers.
     note : str, optional
         Kept in the record, such as why an undecided release was shipped.
+    **reading
+        How to read files and tables: ``id``, ``score``, ``filter``, ``repeat`` and
+        ``missing_values``, as for `load_run`.
 
     Examples
     --------
@@ -116,8 +125,26 @@ def compare(
         missing=missing,
         seed=seed,
     )
-    sources = [baseline, candidate]
-    return compare_sources(sources, Reading(), options, audit=audit, plan=plan, note=note)
+    names: Names
+    old, new = reading.pop("baseline", None), reading.pop("candidate", None)
+    if baseline is not None and old is not None:
+        # The runs came by position, so the keywords name systems in them.
+        names = str(old), None if new is None else str(new)
+    elif candidate is not None and new is not None:
+        names = None, str(new)
+    else:
+        names = None, None
+        baseline = old if baseline is None else baseline
+        candidate = new if candidate is None else candidate
+    if baseline is None or (candidate is None and not (_is_read(baseline) or is_frame(baseline))):
+        raise TypeError(
+            'give two runs, or one table as in compare(table, baseline="old", candidate="new")'
+        )
+    sources = [baseline] if candidate is None else [baseline, candidate]
+    how = _reading(compare, reading)
+    if candidate is not None and (how != Reading() or any(names)):
+        _refuse_unread(sources)
+    return compare_sources(sources, how, options, names=names, audit=audit, plan=plan, note=note)
 
 
 def compare_sources(
@@ -130,7 +157,7 @@ def compare_sources(
     plan: Plan | str | os.PathLike[str] | None,
     note: str | None,
 ) -> Comparison:
-    """`compare`, with what only the command line can say of how to read one file or two."""
+    """`compare`, for one source or two."""
     if note is not None and not isinstance(note, str):
         raise ValueError(f"note must be text, got {note!r}")
     planned: Names = None, None
@@ -161,6 +188,7 @@ def describe(
     missing: Missing | None = None,
     audit: Any = None,
     seed: int | None = None,
+    **reading: Any,
 ) -> Description:
     """One run's score with its interval, by the same rules as `compare`.
 
@@ -173,6 +201,8 @@ def describe(
         As for `compare`. The direction matters only for which score counts as a failure.
     audit : path-like, data frame or array_like, optional
         As for `compare`, for this run alone.
+    **reading
+        As for `compare`.
 
     Examples
     --------
@@ -192,7 +222,9 @@ def describe(
         missing=missing,
         seed=seed,
     )
-    scores = line_up(load_runs([Wanted(run, "the run")], Reading()))
+    if (how := _reading(describe, reading)) != Reading():
+        _refuse_unread([run])
+    scores = line_up(load_runs([Wanted(run, "the run")], how))
     _refuse_other_order(run, options)
     return describe_scores(scores, options, read_audits(audit, scores))
 
@@ -217,6 +249,7 @@ def rank(
     filter: str | None = None,
     repeat: str | None = None,
     missing_values: Any = None,
+    **others: Any,
 ) -> Ranking:
     """Each system's score with its interval, and a range that holds its true rank.
 
@@ -269,6 +302,8 @@ def rank(
         missing=missing,
         seed=seed,
     )
+    # Only to name the right argument, if a flag was given in its place.
+    _reading(rank, others)
     systems = load_systems(
         runs,
         Reading(id, score, filter, repeat, missing_values),
@@ -281,6 +316,30 @@ def rank(
     if isinstance(runs, Mapping):
         _refuse_other_order(next(iter(runs.values())), options)
     return rank_scores(line_up(systems), options, baseline)
+
+
+def _reading(function: Any, given: dict[str, Any]) -> Reading:
+    """From a function's further keywords. Any other, such as a flag's name, gets the right call."""
+    known = [field.name for field in fields(Reading)]
+    for name in given.keys() - known:
+        near = difflib.get_close_matches(name, [*function.__kwdefaults__, *known], 1)
+        hint = f"; did you mean {near[0]}=?" if near else ""
+        if name in inspect.signature(load_run).parameters:
+            hint = f"; give it a run from load_run(..., {name}=)"
+        raise TypeError(f"{function.__name__}() takes no argument {name!r}{hint}")
+    return Reading(**given)
+
+
+def _is_read(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike) or is_table(source)
+
+
+def _refuse_unread(sources: Sequence[Any]) -> None:
+    if not all(map(_is_read, sources)):
+        raise ValueError(
+            "only a file, or a table with ids, has columns and systems to choose from here; "
+            "choose them for each run first, as in load_run(table, system=, score=)"
+        )
 
 
 def _refuse_other_order(scores: Any, options: Options) -> None:

@@ -147,6 +147,7 @@ class Units:
 
     points: bool
     digits: int
+    noun = "difference"
 
     @classmethod
     def to_show(cls, interval: Interval, points: bool) -> "Units":
@@ -170,6 +171,10 @@ class Units:
     def scale(self) -> int:
         return 100 if self.points else 1
 
+    def plotted(self, value: float) -> float:
+        """Where a difference stands on an axis."""
+        return value
+
     def score(self, value: float) -> str:
         return f"{value:z.{self.digits}%}" if self.points else f"{value:z,.{self.digits}f}"
 
@@ -192,6 +197,29 @@ class Units:
     @property
     def unit(self) -> str:
         return " points" if self.points else ""
+
+
+class WinRates(Units):
+    """Two win rates sum to 1, so a difference between them is shown as the candidate's rate."""
+
+    noun = "win rate"
+
+    @classmethod
+    def to_show(cls, interval: Interval, points: bool = True) -> Units:
+        return super().to_show(Interval(0, interval.low / 2, interval.high / 2), points)
+
+    def plotted(self, value: float) -> float:
+        return (1 + value) / 2
+
+    def change(self, value: float) -> str:
+        return self.score(self.plotted(value))
+
+    def exact(self, value: float) -> str:
+        return f"{100 * self.plotted(value):.6g}%"
+
+    @property
+    def unit(self) -> str:
+        return ""
 
 
 def _magnitude(value: float) -> int:

@@ -7,7 +7,7 @@ from functools import partial
 from html import escape
 
 from .._methods.results import Interval
-from .blocks import COLOURS, MARKS, Figure, Units, columns_taken, legible, printable
+from .blocks import COLOURS, MARKS, Figure, Units, WinRates, columns_taken, legible, printable
 
 _BLUE, _ORANGE, _GREY = "#3987d6", "#d9730d", "#888"
 # The figure brings its own background, so it can be read on a page of either shade.
@@ -211,32 +211,32 @@ def _draw_panel(panel: Panel, sheet: _Sheet) -> None:
         sheet.write("Not judged, so there is no interval to draw.")
         return
 
-    marks = 0.0, panel.threshold, *panel.seen, *(panel.with_gaps or ())
+    units, seen, gaps = panel.units, panel.seen, panel.with_gaps or ()
+    marks = [units.plotted(mark) for mark in (0.0, panel.threshold, *seen, *gaps)]
     # Some room at each end, so that the shaded side always shows.
     spare, inset = (max(marks) - min(marks)) / 12, _EDGE + _GAP
-    x = _Axis([min(marks) - spare, max(marks) + spare], panel.units.scale, inset, _NARROW - inset)
+    x = _Axis([min(marks) - spare, max(marks) + spare], units.scale, inset, _NARROW - inset)
+    level, limit, estimate, low, high, *wider = map(x, marks)
     top, y, bottom = sheet.y + 22, sheet.y + 35, sheet.y + 48
-    limit, half = x(panel.threshold), _room_for(panel.rule) / 2
+    half = _room_for(panel.rule) / 2
     sheet.text(min(max(limit, half), _NARROW - half), top - 10, panel.rule)
     if panel.status or panel.threshold:
         start, end = (limit, x.right) if panel.direction == "lower" else (x.left, limit)
         sheet.box(start, end, top, bottom, f'class="sig-wrong" {_faint(_ORANGE, 0.18)}')
     sheet.line(x.left, bottom, x.right, bottom, _GREY)
-    sheet.line(x(0), top, x(0), bottom, _GREY)
+    sheet.line(level, top, level, bottom, _GREY)
     sheet.line(limit, top, limit, bottom, _ORANGE, f'class="sig-threshold" {_dashed(2)}')
     for tick in x.ticks:
         sheet.line(tick, bottom, tick, bottom + 4, _GREY)
-    x.label(sheet, bottom + 13)
+    x.label(sheet, bottom + 13, "%" if isinstance(units, WinRates) else "")
 
-    if panel.with_gaps:
-        low, high = map(x, panel.with_gaps)
-        sheet.line(low, y, high, y, _BLUE, 'class="sig-gaps" stroke-width="1.5"')
-    estimate, low, high = map(x, panel.seen)
+    if wider:
+        sheet.line(wider[0], y, wider[1], y, _BLUE, 'class="sig-gaps" stroke-width="1.5"')
     sheet.line(low, y, high, y, _BLUE, 'class="sig-interval" stroke-width="4"')
     sheet.dot(estimate, y, _BLUE)
     sheet.y = bottom + _ROW
-    unit = "points; " if panel.units.points else ""
-    sheet.write(f"Change in {panel.subject} ({unit}{panel.direction} is better)")
+    axis = "Win rate" if isinstance(units, WinRates) else f"Change in {panel.subject}"
+    sheet.write(f"{axis} ({'points; ' if units.unit else ''}{panel.direction} is better)")
 
 
 def _faint(colour: str, opacity: float) -> str:

@@ -1,6 +1,7 @@
 """What a comparison shows, in order, whatever form it is shown in."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .._methods.results import Interval, bare_pvalue
 from .._words import counted
@@ -12,7 +13,6 @@ from .blocks import (
     Listing,
     Notes,
     Table,
-    Units,
     and_more,
     id_list,
     percent,
@@ -21,7 +21,7 @@ from .blocks import (
 )
 from .decision import figure_of, gates_section, headline
 from .figures import Bar, Rows
-from .record import Preference, Record, Slice, shows_rates
+from .record import Preference, Record, Slice, units_for
 from .statistic import Statistic
 
 # However few ids are listed, this many warnings are.
@@ -36,7 +36,7 @@ def outline(result: Record, *, ids: int, record: bool = False) -> list[Block]:
     blocks: list[Block]
     remarks = list(_remarks(result, max(ids, _WARNINGS_SHOWN)))
     if result.decision:
-        blocks = [*headline(result), *remarks, figure_of(result)]
+        blocks = [*_banner(result), *remarks, figure_of(result)]
         blocks += gates_section(result, ids, record=record)
         blocks += [
             Heading("Main score"),
@@ -49,6 +49,15 @@ def outline(result: Record, *, ids: int, record: bool = False) -> list[Block]:
     blocks += [_method(result, record=record), *_items(result, ids)]
     blocks += [*_slices_section(result, ids), *_audit_section(result)]
     return [*blocks, *_provenance(result)] if record else blocks
+
+
+def _banner(result: Record) -> Iterator[Block]:
+    """The decision, with the systems that it is about, unless they have no names."""
+    old, new = row_labels([result.names["baseline"], result.names["candidate"]])
+    for block in headline(result):
+        if isinstance(block, Lead) and (old, new) != ("baseline", "candidate"):
+            block = replace(block, text=f"{block.text} Candidate: {new}. Baseline: {old}.")
+        yield block
 
 
 def _without_verdict(summary: str) -> str:
@@ -72,15 +81,15 @@ def _remarks(result: Record, most: int) -> Iterator[Block]:
 
 def _scores(result: Record) -> Table:
     difference = result.difference
-    units = Units.to_show(difference, shows_rates(result))
+    units = units_for(result, difference)
     rows, names = [], dict(zip(result.names, row_labels([*result.names.values()]), strict=True))
     for role, score in (("baseline", result.baseline), ("candidate", result.candidate)):
         name = "" if names[role] == role else f": {names[role]}"
         ends = units.between(score.low, score.high)
         rows.append([role.title() + name, units.score(score.estimate), ends])
-    label = "Difference" + (", in points" if units.points else "")
-    change = units.change(difference.estimate), units.span(difference.low, difference.high)
-    rows.append([label, *change])
+    if not result.preference:
+        change = units.change(difference.estimate), units.span(difference.low, difference.high)
+        rows.append(["Difference, in points" if units.points else "Difference", *change])
     title = score_name(result.score, result.statistic)
     if result.audit:
         title += ", corrected"
@@ -112,7 +121,7 @@ def _method(result: Record, *, record: bool) -> str:
         elif result.cluster == group:
             said.append(f"The interval allows for drawing each {group} afresh.")
     if record and (worst := result.worst_case):
-        units = Units.to_show(result.difference, shows_rates(result))
+        units = units_for(result, result.difference)
         ends = units.span(worst.low, worst.high) + units.unit
         said.append(f"The worst case, by the bounded interval, is {ends}.")
     return " ".join(said)
@@ -221,12 +230,13 @@ def _slice_table(result: Record, column: str, parts: list[Slice]) -> Table:
     rows, labels = [], row_labels([part.value or "(blank)" for part in parts])
     for label, part in zip(labels, parts, strict=True):
         seen, adjusted = part.difference, part.adjusted_pvalue
-        units = Units.to_show(seen or result.difference, shows_rates(result))
+        units = units_for(result, seen or result.difference)
         items = f"{part.items:,}" + (f" ({part.missing:,} missing)" if part.missing else "")
         row = [label, items]
         if weights:
             row.append(f"{weights[part.value]:g}" if part.value in weights else "-")
-        row += [units.score(s.estimate) if s else "-" for s in (part.baseline, part.candidate)]
+        if not result.preference:
+            row += [units.score(s.estimate) if s else "-" for s in (part.baseline, part.candidate)]
         if seen:
             row += [units.change(seen.estimate), units.span(seen.low, seen.high)]
         else:
@@ -235,17 +245,24 @@ def _slice_table(result: Record, column: str, parts: list[Slice]) -> Table:
         rows.append([*row, _leaning(result, part)])
     header = [column, "Items", "Weight"] if weights else [column, "Items"]
     interval = f"{percent(result.difference.confidence_level)} interval"
-    header += ["Baseline", "Candidate", "Difference", interval, "Holm p"]
+    header += ["Win rate"] if result.preference else ["Baseline", "Candidate", "Difference"]
+    header += [interval, "Holm p"]
     return Table([*header, "Verdict"], rows, "l" + "r" * (len(header) - 1) + "l")
 
 
 def _slice_figure(result: Record, column: str, parts: list[Slice]) -> Iterator[Block]:
-    scale, unit = (100, " in points") if shows_rates(result) else (1, "")
-    bars = [Bar(part.value or "(blank)", part.difference) for part in parts if part.difference]
+    units, bars = units_for(result, result.difference), []
+    for part in parts:
+        if seen := part.difference:
+            marks = map(units.plotted, (seen.estimate, seen.low, seen.high))
+            bars.append(Bar(part.value or "(blank)", Interval(*marks)))
     if bars:
-        axis = f"Difference{unit} ({result.direction} is better)"
-        description = f"The difference and its interval for each {column}, as in the table."
-        yield Rows(bars, axis, scale, reference=0).figure(description)
+        unit = " in points" if units.unit else ""
+        axis = f"{units.noun.capitalize()}{unit} ({result.direction} is better)"
+        drawn = Rows(
+            bars, axis, units.scale, "%" if result.preference else "", (), units.plotted(0)
+        )
+        yield drawn.figure(f"The {units.noun} and its interval for each {column}, as in the table.")
 
 
 def _votes_section(preference: Preference) -> Iterator[Block]:

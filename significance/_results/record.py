@@ -10,6 +10,7 @@ from .._methods.table import PairedTable
 from .._words import option
 from ..runs._data import Input
 from ..runs._meanings import as_gains
+from .blocks import Units, WinRates
 from .forms import Shown
 from .plan import Plan
 
@@ -156,6 +157,13 @@ class Record(Shown):
 def shows_rates(result: Record) -> bool:
     """Whether the scores are shown in per cent, and their difference in points."""
     return result.pass_fail or result.preference is not None
+
+
+def units_for(result: Record, difference: Interval) -> Units:
+    """How to show a difference in the main score."""
+    if result.preference:
+        return WinRates.to_show(difference)
+    return Units.to_show(difference, result.pass_fail)
 
 
 def status_of(direction: str, span: tuple[float, float], margin: float | None) -> str:

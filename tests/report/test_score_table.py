@@ -139,3 +139,12 @@ def test_two_things_never_get_one_label(make_run):
     html = result._repr_html_()
     slices = base64.b64decode(re.findall(r'src="[^,]*,([^"]+)', html)[-1])
     assert set(names) <= words(slices).keys() and f"Broken: {', '.join(names)}" in html
+
+
+def test_a_record_names_its_systems_in_its_title_and_banner(make_run, tmp_path):
+    old, new = make_run("v1 & co", score=[0] * 20), make_run("v2", score=[1] * 20)
+    compare(old, new, plan=Plan(items=20)).save(tmp_path / "record")
+    page, markdown = ((tmp_path / f"record/record.{f}").read_text("utf-8") for f in ("html", "md"))
+    assert "<title>Comparison record: v2 against v1 &amp; co</title>" in page
+    assert re.search('"sig-decision".*PASS.*Candidate: v2. Baseline: v1 &amp; co.</strong>', page)
+    assert markdown.startswith("## Comparison record: v2 against v1 &amp; co\n\n**PASS")

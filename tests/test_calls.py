@@ -1,0 +1,66 @@
+"""Python calls that mirror the command line work, or name the call that does."""
+
+import pandas as pd
+import pytest
+
+import significance as sig
+
+
+@pytest.fixture
+def frame(pairs):
+    old, new = pairs(60, 15, 5, 20)
+    columns = {"item": [*range(100)] * 2, "system": ["old"] * 100 + ["new"] * 100}
+    return pd.DataFrame(columns | {"right": old + new, "polite": [1] * 200})
+
+
+def test_one_table_with_both_systems(frame, tmp_path):
+    frame.to_csv(tmp_path / "long.csv", index=False)
+    wide = frame.pivot(index="item", columns="system", values="right").reset_index()
+    for table, score in (frame, "right"), (tmp_path / "long.csv", "right"), (wide, None):
+        result = sig.compare(table, baseline="old", candidate="new", score=score)
+        assert (result.table.fixed, result.table.broken) == (15, 5)
+        assert result.names == {"baseline": "old", "candidate": "new"}
+
+
+def test_two_runs_may_still_be_given_by_keyword(frame, tmp_path):
+    old, new = (str(tmp_path / f"{name}.csv") for name in ("old", "new"))
+    frame[:100].to_csv(old, index=False), frame[100:].to_csv(new, index=False)
+    for result in (
+        sig.compare(old, new, score="right"),
+        sig.compare(old, candidate=new, score="right"),
+        sig.compare(candidate=new, baseline=old, score="right"),
+        sig.compare(frame, frame, baseline="old", candidate="new", score="right"),
+    ):
+        assert (result.table.fixed, result.table.broken) == (15, 5)
+    assert sig.describe(new, score="right").score.estimate == 0.75
+
+
+def test_a_choice_of_column_is_never_ignored(frame):
+    runs = [sig.load_run(frame, system=name, score="right") for name in ("old", "new")]
+    for old, new in runs, ([0, 1], [1, 1]):
+        for options in {"score": "polite"}, {"baseline": "new", "candidate": "old"}:
+            with pytest.raises(ValueError, match=r"load_run\(table, system=, score=\)"):
+                sig.compare(old, new, **options)
+        with pytest.raises(ValueError, match="load_run"):
+            sig.describe(old, score="polite")
+
+
+@pytest.mark.parametrize(
+    ("flag", "hint"),
+    [
+        ("cluster", "clusters="),
+        ("confidence", "confidence_level="),
+        ("range", "score_range="),
+        ("system", r"load_run\(..., system=\)"),
+    ],
+)
+def test_a_flags_name_leads_to_the_argument(flag, hint):
+    for function, runs in (sig.compare, 2), (sig.describe, 1), (sig.rank, 1):
+        with pytest.raises(TypeError, match=hint):
+            function(*[[0, 1]] * runs, **{flag: "topic"})
+
+
+def test_one_run_is_not_enough():
+    for runs in [], [[0, 1]]:
+        with pytest.raises(TypeError, match="give two runs, or one table"):
+            sig.compare(*runs)
