@@ -111,13 +111,14 @@ class _Tabulated(Shown):
         return drawn.figure(self.summary)
 
     def _first(self, top: int | None) -> list[_Row]:
-        return self._rows()[: None if top is None else checks.count("top", top, least=1)]
+        if top is None:
+            return self._rows()
+        return self._rows()[: checks.count("top", top, least=1)]
 
     def _left_out(self, top: int | None) -> list[str]:
         shown, rows = len(self._first(top)), len(self._rows())
-        return (
-            [f"These are the first {shown:,} of {rows:,} {self._ROWS_ARE}."] if shown < rows else []
-        )
+        said = f"These are the first {shown:,} of {rows:,} {self._ROWS_ARE}."
+        return [said] if shown < rows else []
 
     def _units(self) -> Units:
         return Units.to_show_all([row.score for row in self._rows()], self.pass_fail)
