@@ -55,6 +55,22 @@ def test_the_interval_excludes_zero_exactly_when_the_test_rejects():
             assert (0 not in gap) == (pvalue < alpha), counts
 
 
+def test_the_error_rates_that_the_manual_gives_for_twenty_items():
+    passes, rates = range(21), np.arange(1, 20) / 20
+    gaps = [sig.unpaired_test(old, 20, new, 20).difference for old in passes for new in passes]
+    low, high = np.array([(gap.low, gap.high) for gap in gaps]).T
+
+    def chance(old, new, event):
+        weights = np.outer(stats.binom.pmf(passes, 20, old), stats.binom.pmf(passes, 20, new))
+        return weights.ravel()[event].sum()
+
+    covered = np.array(
+        [[chance(p, q, (low <= q - p) & (q - p <= high)) for p in rates] for q in rates]
+    )
+    found = covered.mean(), covered.min(), 1 - covered.diagonal().min(), chance(0.6, 0.8, low > 0)
+    assert found == pytest.approx((0.949, 0.928, 0.053, 0.291), abs=0.0005)
+
+
 def test_the_difference_is_still_a_number():
     result = sig.unpaired_test(20, 80, 35, 70)
     gap = result.difference
