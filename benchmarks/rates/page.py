@@ -28,6 +28,18 @@ NAIVE = PLAIN | {"Naive covers": "other_covers", "Naive finds": "other_finds"}
 TABLES = {
     "pass_fail": ("Population", "Items", OURS | {"Wald's lowest": "other_lowest"}),
     "graded": ("Population", "Items", BESIDE_T),
+    "few_changes": (
+        "Population",
+        "Items",
+        PLAIN | {"bounded covers": "other_covers", "bounded finds": "other_finds"},
+    ),
+    "seeds": ("A run's luck", "Runs a side", NAIVE | {"Noticed": "noticed"}),
+    "relative_margins": (
+        "Rate",
+        "Items",
+        {"Passes at the limit": "false", "Passes if unchanged": "finds"}
+        | {"Naive at the limit": "other_false", "Naive if unchanged": "other_finds"},
+    ),
     "clusters": ("Population", "Clusters", BESIDE_T | {"Width": "width"}),
     "scores": ("Population", "Items", SINGLE),
     "clustered_scores": (
@@ -35,7 +47,7 @@ TABLES = {
         "Clusters",
         {"Covers": "covers", "Warns": "warned", "CR2 covers": "other_covers", "Width": "width"},
     ),
-    "quantiles": ("Latencies", "Statistic", PLAIN),
+    "quantiles": ("Population", "Statistic", PLAIN),
     "suites": ("The claim is about", "Tasks", PLAIN | {"t finds": "other_finds"}),
     "ranks": (
         "Population",
@@ -134,7 +146,7 @@ def _figure(group: Rows, name: str) -> str:
         return "–"
     if name == "width":
         return f"{mean(row['width'] / row['other_width'] for row in group):.2f}"
-    return f"{_mean(group, name):.{0 if name.endswith(('finds', 'warned')) else 1}%}"
+    return f"{_mean(group, name):.{0 if name.endswith(('finds', 'warned', 'noticed')) else 1}%}"
 
 
 def _lowest(group: Rows, name: str) -> str:

@@ -107,6 +107,50 @@ def latencies() -> Iterator[Population]:
         yield Population(f"Simulated, {name}", name, table)
 
 
+def token_counts() -> Iterator[Population]:
+    rng = np.random.default_rng(6)
+    shared, noise = rng.normal(size=ITEMS), rng.normal(size=(2, ITEMS))
+    for name, spread, medians in (
+        ("a median of 20 rises to 22", 0.6, (20, 22.1)),
+        ("two medians just astride a step", 1.0, (3.48, 3.52)),
+        ("two medians just inside one step", 0.6, (9.52, 10.48)),
+    ):
+        table = np.round(np.exp(spread * shared + 0.05 * noise) * np.c_[list(medians)])
+        yield Population(f"Whole numbers, {name}", name, table)
+
+
+def small_tasks() -> Iterator[Population]:
+    """The last axis holds a task on which the systems are level, and one on which a few break."""
+    for name, loss, percent, limits in (
+        ("5% of passes break", 1, 5, UNIT),
+        ("25% of passes break", 1, 25, UNIT),
+        ("5% lose three marks", 3, 5, MARKS),
+    ):
+        level = np.repeat([-1, 0, 1], [5, 90, 5])
+        changes = np.column_stack([level, -loss * (np.arange(100) < percent)])
+        old = 1.0 * (changes <= 0) if limits == UNIT else np.full(changes.shape, 7.0)
+        yield Population(
+            f"These tasks, {name} in one", name, np.array([old, old + changes]), limits
+        )
+
+
+def sparse() -> list[Population]:
+    return [
+        counted("20% gain a mark", {(7, 8): 1, (7, 7): 4}, MARKS),
+        counted("25% gain a mark, 3% lose one", {(7, 8): 25, (7, 6): 3, (7, 7): 72}, MARKS),
+        counted("5% lose two marks", {(7, 5): 1, (7, 7): 19}, MARKS),
+        counted("10% gain a mark, 5% lose four", {(7, 8): 2, (7, 3): 1, (7, 7): 17}, MARKS),
+        counted("5% lose nine marks", {(10, 1): 1, (7, 7): 19}, MARKS),
+    ]
+
+
+def skewed_clusters() -> Population:
+    rng = np.random.default_rng(7)
+    old = rng.normal(10, 1, (CLUSTERS, 10))
+    new = old + rng.lognormal(0, 1.5, old.shape) - 2
+    return Population("Simulated, a long tail", "no cluster effects", np.array([old, new]))
+
+
 def preferences() -> tuple[list[str], Floats]:
     """The systems, and questions × verdicts × (first system, second system, first's share)."""
     rows = sorted(course.read("preferences"), key=lambda row: row["question_id"])

@@ -38,12 +38,29 @@ def graded() -> Iterator[Cell]:
         yield resampled(each, n, shuffle=True)
 
 
+def few_changes() -> Iterator[Cell]:
+    return (resampled(each, 40, auto, bounded) for each in populations.sparse())
+
+
 def clusters() -> Iterator[Cell]:
     for each, count in product(recorded_pairs("rollouts"), (20, 50)):
         yield resampled(_by_passage(each), [5] * count, shuffle=True)
     designs = [25] * 8, [10] * 20, [10] * 50, SWE_BENCH
     for each, sizes in product(populations.clustered(), designs):
         yield resampled(each, sizes, shuffle=True)
+    yield resampled(populations.skewed_clusters(), [10] * 10, shuffle=True)
+
+
+def seeds() -> Iterator[Cell]:
+    for luck, runs in product((0, 0.1, 0.5), (2, 3, 5)):
+        trial = partial(trials.recipes, runs, luck)
+        yield Cell(f"{luck:g}", "simulated recipes", str(runs), trial, 2000)
+
+
+def relative_margins() -> Iterator[Cell]:
+    for items, rate, share in (200, 0.1, 0.5), (200, 0.5, 0.1), (500, 0.3, 0.5), (1000, 0.1, 0.2):
+        trial = partial(trials.relative_margin, items, rate, share)
+        yield Cell(f"{rate:.0%} may rise by {share:.0%}", "simulated", f"{items:,}", trial, 2000)
 
 
 def scores() -> Iterator[Cell]:
@@ -65,7 +82,8 @@ def clustered_scores() -> Iterator[Cell]:
 
 def quantiles() -> Iterator[Cell]:
     for name, q in ("Median", 0.5), ("p95", 0.95):
-        for each in [*recorded_pairs("latency_ms"), *populations.latencies()]:
+        whole = populations.token_counts() if q == 0.5 else ()
+        for each in [*recorded_pairs("latency_ms"), *populations.latencies(), *whole]:
             truth = float(np.diff(np.quantile(each.table, q, axis=1))[0])
             evals = 100 if each.family.startswith("Recorded") else 600
             cell = resampled(each, 200, partial(trials.quantile, q), None, truth=truth, evals=evals)
@@ -82,6 +100,8 @@ def suites() -> Iterator[Cell]:
         table = np.stack([each.table[:, types == kind] for kind in np.unique(types)], axis=-1)
         tasks = replace(each, family="These tasks, recorded", table=table)
         yield cell(tasks, sizes, other=None, stratified=True)
+    for each in populations.small_tasks():
+        yield cell(each, (500, 30), other=None, stratified=True)
     for each, sizes in product(populations.clustered(), ([20] * 12, SWE_BENCH[:-1], SWE_BENCH)):
         yield cell(replace(each, family="New tasks, simulated"), sizes, other=trials.task_means)
 
@@ -150,7 +170,8 @@ def _by_passage(each: Population) -> Population:
 SECTIONS: dict[str, Callable[[], Iterator[Cell]]] = {
     section.__name__: section
     for section in (
-        *(pass_fail, graded, clusters, scores, clustered_scores, quantiles, suites, ranks),
+        *(pass_fail, graded, few_changes, clusters, seeds, scores, clustered_scores, quantiles),
+        *(suites, relative_margins, ranks),
         *(win_rates, ratings, audits, sequential, mixed, caution, misleading),
     )
 }

@@ -13,7 +13,7 @@ import numpy as np
 
 import significance as sig
 from significance import Interval
-from significance._methods import audits, default, quantiles, suites
+from significance._methods import audits, default, quantiles, seeds, suites
 from significance._methods.bradley_terry import bradley_terry
 from significance._methods.checks import Floats, Ints, Range
 from significance._methods.clusters import standard_error
@@ -178,6 +178,34 @@ def panel(tasks: int, judges: int, rng: Generator) -> Outcome:
     fit = sig.mixed_comparison(columns, baseline=0, candidate=1, random=terms)
     found = Estimate(fit.difference, None, "mixed model", fit.warnings)
     return found.method, _judged(found, plain_t(marks.mean(axis=2), None).interval, gain)
+
+
+def recipes(runs: int, luck: float, rng: Generator) -> Outcome:
+    """200 items. ``luck`` is a run's standard deviation, where an answer's own noise has 1."""
+    gain, shares = 0.2 + 2 * luck, np.full(200, 1 / 200)
+    tables = rng.normal(size=(2, 200, runs)) + rng.normal(0, luck, (2, 1, runs))
+    tables[1] += gain
+    as_rollouts = auto(tables.mean(axis=2), None, None)
+    spreads = [seeds.run_spread(table, shares) for table in tables]
+    found = seeds.over_new_runs(as_rollouts, 199, spreads)
+    noticed = seeds.chance_of_spread(spreads, 200) < seeds.UNLIKELY
+    return found.method, _judged(found, as_rollouts.interval, gain) | {"noticed": noticed}
+
+
+def relative_margin(items: int, rate: float, share: float, rng: Generator) -> Outcome:
+    """A rate that may rise by a share of itself, and does so exactly; and then does not move."""
+
+    def passes(rise: float) -> tuple[bool, bool]:
+        chances = [rate - 0.02, 0.02, 0.02 + rise, 0.98 - rate - rise]
+        kinds = rng.choice(4, items, p=chances)
+        old, new = 1.0 * (kinds < 2), 1.0 * (kinds % 2 == 0)
+        options = {"clusters": None, "score_range": (0, 1), "confidence_level": LEVEL}
+        scaled = default.estimate_difference(old, new, scale=1 + share, **options).interval
+        return scaled.high < 0, sig.difference_interval(old, new).high < share * old.mean()
+
+    names = "false", "other_false", "finds", "other_finds"
+    measures = dict(zip(names, (*passes(share * rate), *passes(0)), strict=True))
+    return "paired test for bounded scores", measures
 
 
 def _judged(ours: Estimate, other: Interval | None, truth: float) -> dict[str, float]:
