@@ -9,7 +9,6 @@ import random
 import unicodedata
 from collections.abc import Callable
 from types import SimpleNamespace
-from typing import Any
 
 import numpy as np
 
@@ -51,8 +50,8 @@ def homework_data(number: int, *, student: str, key: str) -> HomeworkData:
             raise ValueError(f"{name} must be some text in quotation marks, not {value!r}")
     seed = f"{int(number)}\n{canonical(student)}\n{canonical(key)}".encode()
     draw = random.Random(int.from_bytes(hashlib.sha256(seed).digest(), "big")).random
-    fields = simulations[number](draw)
-    return HomeworkData(**{k: np.array(v) if isinstance(v, list) else v for k, v in fields.items()})
+    lists = vars(simulations[number](draw))
+    return HomeworkData(**{name: np.array(values) for name, values in lists.items()})
 
 
 def canonical(text: str) -> str:
@@ -65,7 +64,7 @@ def placeholders(student: str, key: str) -> list[str]:
     return [name for (name, default), value in typed if canonical(value) in ("", default)]
 
 
-def _support_tickets(draw: Draw) -> dict[str, Any]:
+def _support_tickets(draw: Draw) -> HomeworkData:
     # Draw until the overall result is neither obvious nor empty, so that every student has a
     # judgement to make.
     while True:
@@ -81,46 +80,68 @@ def _support_tickets(draw: Draw) -> dict[str, Any]:
         lead = sum(candidate) - sum(baseline)
         flips = sum(old != new for old, new in zip(baseline, candidate, strict=True))
         if lead > 0 and flips <= lead * lead <= 8 * flips:
-            return {"baseline": baseline, "candidate": candidate, "topic": topics}
+            return HomeworkData(baseline=baseline, candidate=candidate, topic=topics)
 
 
-def _contracts(draw: Draw) -> dict[str, Any]:
-    baseline, candidate, contracts = [], [], []
+def _contracts(draw: Draw) -> HomeworkData:
+    data = HomeworkData(baseline=[], candidate=[], contract=[])
     for contract in range(1, 29):
         ease, gain = 0.3 + 0.4 * draw(), 0.055 + 0.56 * (draw() - 0.5)
         for _ in range(4 + int(14 * draw())):
             old = ease + 0.8 * (draw() - 0.5)
             new = old + gain + 0.6 * (draw() - 0.5)
-            baseline.append([int(draw() < old) for _ in range(4)])
-            candidate.append([int(draw() < new) for _ in range(4)])
-            contracts.append(contract)
-    return {"baseline": baseline, "candidate": candidate, "contract": contracts} | _summaries(draw)
+            data.baseline.append([int(draw() < old) for _ in range(4)])
+            data.candidate.append([int(draw() < new) for _ in range(4)])
+            data.contract.append(contract)
+
+    # A judge marks 800 summaries, and the truth is known for a random 200.
+    order = [draw() for _ in range(800)]
+    audited = set(sorted(range(800), key=order.__getitem__)[:200])
+    hardness = [draw() for _ in range(800)]
+
+    def judge(rate: float, false_positive_rate: float) -> tuple[list[int], list[float]]:
+        truth = [_passes(draw, each, rate) for each in hardness]
+        judged = [int(draw() < (0.9 if right else false_positive_rate)) for right in truth]
+        return judged, [right if item in audited else np.nan for item, right in enumerate(truth)]
+
+    rate, false_positive_rate = 0.6 if draw() < 0.5 else 0.68, 0.35 + 0.15 * draw()
+    data.judged_baseline, data.true_baseline = judge(0.6, 0.1)
+    data.judged_candidate, data.true_candidate = judge(rate, false_positive_rate)
+    return data
 
 
-def _summaries(draw: Draw) -> dict[str, Any]:
-    count = 800
-    order = [draw() for _ in range(count)]
-    audited = set(sorted(range(count), key=order.__getitem__)[:200])
-    quality = [draw() for _ in range(count)]
-    systems = {
-        "baseline": (0.6, 0.1),
-        "candidate": (0.6 if draw() < 0.5 else 0.68, 0.35 + 0.15 * draw()),
-    }
-    fields: dict[str, Any] = {}
-    for system, (rate, false_positive_rate) in systems.items():
-        truth = [(shared if draw() < 0.7 else draw()) < rate for shared in quality]
-        fields[f"judged_{system}"] = [
-            int(draw() < (0.9 if right else false_positive_rate)) for right in truth
-        ]
-        fields[f"true_{system}"] = [
-            float(right) if item in audited else np.nan for item, right in enumerate(truth)
-        ]
-    return fields
+def _vendor(draw: Draw) -> HomeworkData:
+    """Seven separate pieces of evidence, one for each question."""
+    pairs = [_pair(draw, 0.14, 0.06) for _ in range(600)]
+    data = HomeworkData(changes=[new - old for old, new in pairs])
 
+    tastes = [5 * _bell(draw) for _ in range(5)]
+    gains = [4 + 7 * _bell(draw) for _ in range(30)]
+    data.panel = [[round(gain + each + 6 * _bell(draw)) for each in tastes] for gain in gains]
 
-def _vendor(draw: Draw) -> dict[str, Any]:
-    parts = _stream, _panel, _timeouts, _latencies, _suite, _board, _preferences
-    return {name: values for part in parts for name, values in part(draw).items()}
+    pairs = [_pair(draw, 0.06, 0.04) for _ in range(500)]
+    data.safe_baseline = [old for old, _ in pairs]
+    data.safe_candidate = [np.nan if draw() < 0.04 else float(new) for _, new in pairs]
+
+    lengths = [200 + 500 * draw() * draw() for _ in range(12)]
+    data.seconds_baseline = [round(each * (0.8 + 0.4 * draw())) for each in lengths]
+    data.seconds_candidate = [round(each * (0.65 + 0.45 * draw())) for each in lengths]
+
+    data.benchmark, pairs = [], []
+    for name, size in [("code", 60), ("law", 80), ("maths", 50), ("search", 120), ("trivia", 700)]:
+        gain = 0.05 + 0.05 * draw() if name == "trivia" else 0.2 * (draw() - 0.6)
+        data.benchmark += [name] * size
+        pairs += [_pair(draw, 0.11 + gain / 2, 0.11 - gain / 2) for _ in range(size)]
+    data.suite_baseline, data.suite_candidate = zip(*pairs, strict=True)
+
+    rates = [0.55 + 0.25 * draw() for _ in range(6)]
+    hardness = [draw() for _ in range(400)]
+    data.board = [[_passes(draw, each, rate) for rate in rates] for each in hardness]
+
+    leads = [0.15 + _bell(draw) for _ in range(150)]
+    data.shown_first = [_vote(lead + 0.45 + 0.4 * _bell(draw)) for lead in leads]
+    data.shown_second = [_vote(lead - 0.45 + 0.4 * _bell(draw)) for lead in leads]
+    return data
 
 
 def _bell(draw: Draw) -> float:
@@ -136,63 +157,10 @@ def _pair(draw: Draw, fix_rate: float, break_rate: float) -> tuple[int, int]:
     return agreed, agreed
 
 
-def _stream(draw: Draw) -> dict[str, Any]:
-    pairs = [_pair(draw, 0.14, 0.06) for _ in range(600)]
-    return {"changes": [new - old for old, new in pairs]}
+def _passes(draw: Draw, hardness: float, rate: float) -> int:
+    """A score that mostly follows the item's hardness, so that systems tend to agree."""
+    return int((hardness if draw() < 0.7 else draw()) < rate)
 
 
-def _panel(draw: Draw) -> dict[str, Any]:
-    tastes = [5 * _bell(draw) for _ in range(5)]
-    gains = [4 + 7 * _bell(draw) for _ in range(30)]
-    return {"panel": [[round(gain + each + 6 * _bell(draw)) for each in tastes] for gain in gains]}
-
-
-def _timeouts(draw: Draw) -> dict[str, Any]:
-    pairs = [_pair(draw, 0.06, 0.04) for _ in range(500)]
-    return {
-        "safe_baseline": [old for old, _ in pairs],
-        "safe_candidate": [np.nan if draw() < 0.04 else float(new) for _, new in pairs],
-    }
-
-
-def _latencies(draw: Draw) -> dict[str, Any]:
-    lengths = [200 + 500 * draw() * draw() for _ in range(12)]
-    return {
-        "seconds_baseline": [round(each * (0.8 + 0.4 * draw())) for each in lengths],
-        "seconds_candidate": [round(each * (0.65 + 0.45 * draw())) for each in lengths],
-    }
-
-
-def _suite(draw: Draw) -> dict[str, Any]:
-    names, pairs = [], []
-    for name, size in [("code", 60), ("law", 80), ("maths", 50), ("search", 120), ("trivia", 700)]:
-        gain = 0.05 + 0.05 * draw() if name == "trivia" else 0.2 * (draw() - 0.6)
-        names += [name] * size
-        pairs += [_pair(draw, 0.11 + gain / 2, 0.11 - gain / 2) for _ in range(size)]
-    return {
-        "benchmark": names,
-        "suite_baseline": [old for old, _ in pairs],
-        "suite_candidate": [new for _, new in pairs],
-    }
-
-
-def _board(draw: Draw) -> dict[str, Any]:
-    rates = [0.55 + 0.25 * draw() for _ in range(6)]
-    hardness = [draw() for _ in range(400)]
-    return {
-        "board": [
-            [int((shared if draw() < 0.7 else draw()) < rate) for rate in rates]
-            for shared in hardness
-        ]
-    }
-
-
-def _preferences(draw: Draw) -> dict[str, Any]:
-    def vote(lead: float) -> float:
-        return 0.5 if abs(lead) < 0.25 else float(lead > 0)
-
-    leads = [0.15 + _bell(draw) for _ in range(150)]
-    return {
-        "shown_first": [vote(lead + 0.45 + 0.4 * _bell(draw)) for lead in leads],
-        "shown_second": [vote(lead - 0.45 + 0.4 * _bell(draw)) for lead in leads],
-    }
+def _vote(lead: float) -> float:
+    return 0.5 if abs(lead) < 0.25 else float(lead > 0)
