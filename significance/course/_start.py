@@ -1,5 +1,6 @@
 """Give a reader their own copy of the course."""
 
+import contextlib
 import json
 import os
 import shlex
@@ -24,17 +25,20 @@ def start(folder: Path) -> Iterator[str]:
     for name, source in files.items():
         target, content = folder / name, source.read_bytes()
         found = digest(target.read_bytes()) if target.is_file() else None
-        if not os.path.lexists(target):
-            _write_new(target, content)
-            added.append(name)
-        elif found == digest(content):
+        if found == digest(content):
             continue
+        if not os.path.lexists(target):
+            added.append(name)
         elif found in released().get(name.as_posix(), []):
-            target.unlink()
-            _write_new(target, content)
             updated.append(name)
         else:
             kept.append(name)
+            continue
+        # Written under another name, since half a file would pass for the reader's work.
+        partial = target.with_name(f".{target.name}.partial")
+        partial.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(content)
+        partial.replace(target)
 
     yield f"Copied {len(added)} of the course's {len(files)} files to {folder}."
     new = [name.stem for name in added if name.parts[0] == "notebooks"]
@@ -87,18 +91,6 @@ def course_files() -> dict[Path, Path]:
     return files
 
 
-def _write_new(target: Path, content: bytes) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    file = target.open("xb")
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        # Half a file would be kept by the next run, as if it were the reader's work.
-        target.unlink()
-        raise
-
-
 def _render_markdown() -> Path:
     """Change Lab's default for this Python environment only. A user's own setting still wins."""
     from jupyter_core.paths import ENV_CONFIG_PATH
@@ -118,8 +110,6 @@ def _trust(notebooks: list[Path]) -> None:
 
     Path(jupyter_data_dir()).mkdir(mode=0o700, parents=True, exist_ok=True)
     notary = NotebookNotary(data_dir=jupyter_data_dir())
-    try:
+    with contextlib.closing(notary.store):
         for path in notebooks:
             notary.sign(nbformat.read(path, 4))
-    finally:
-        notary.store.close()
