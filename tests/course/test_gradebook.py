@@ -10,7 +10,6 @@ import pytest
 
 from significance.course._feedback import Feedback
 from significance.course.grading import _batch
-from significance.course.grading._marking import Marks
 from tests.course.handing_in import SOLUTIONS, grade, released, save
 
 EXERCISES = {"ch2": "2.1", "ch3": "3.1", "hw1": "H1.1", "hw2": "H2.1", "hw3": "H3.1"}
@@ -21,14 +20,15 @@ HW1, HW3 = "homework 1 (out of 6)", "homework 3 (out of 7)"
 def without_kernels(monkeypatch, tmp_path):
     """Marking is tested elsewhere. Here a notebook states its own result."""
 
-    async def mark(submission, notebook, exercises, *, key, seconds):
-        stated = json.loads(notebook.cells[-1].source)
-        feedback = [
+    async def mark(graded, key, seconds):
+        stated = json.loads(graded.notebook.cells[-1].source)
+        graded.feedback = [
             Feedback(each.id, "correct" if index < stated["points"] else "blank")
-            for index, each in enumerate(exercises)
+            for index, each in enumerate(graded.exercises)
         ]
-        marks = Marks(feedback, stated["id"])
-        return marks if stated["key"] == key else marks.refused("Another TERM_KEY.")
+        graded.student_id = stated["id"]
+        if stated["key"] != key:
+            graded.refuse("Another TERM_KEY.")
 
     monkeypatch.setattr(_batch, "mark", mark)
     monkeypatch.chdir(tmp_path)
@@ -155,6 +155,12 @@ def test_a_later_homework_joins_a_gradebook_that_a_spreadsheet_saved(encoding, d
     assert "42: The total counts 'excused', under homework 1, as 0." in result.out
     assert "kept as book.old1.csv" in result.out
     assert Path("book.old1.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_gradebook_emptied_for_a_new_term_is_still_a_gradebook(delimiter):
+    Path("book.csv").write_text(delimiter.join(["student", "id", HW1, "notes"]) + "\n")
+    assert graded({"s1.ipynb": work("hw1", 3, "s1")}).book["s1"][HW1] == "3"
 
 
 def test_grading_again_raises_the_graders_own_marks_and_changes_no_other():

@@ -1,11 +1,13 @@
 import json
 import re
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from significance.course._exercise import all_exercises, chapter
+from significance.course.grading import _notebook
 from significance.course.grading._notebook import read_notebook
 from tests.course.handing_in import (
     SOLUTIONS,
@@ -196,3 +198,19 @@ def test_figures_are_skipped_but_what_their_cells_define_is_not(tmp_path):
     assert "def split_p" in code
     assert "\nExplorer(" not in code
     assert "\nChart(mine)" in code
+
+
+def test_work_done_in_a_clone_is_not_taken_for_the_notebook_as_given_out(tmp_path, monkeypatch):
+    # An editable install reads the course from the very files that its owner works in.
+    folder = tmp_path / "notebooks"
+    monkeypatch.setattr(_notebook, "material", lambda name: folder)
+    monkeypatch.setattr(_notebook, "assignments", cache(_notebook.assignments.__wrapped__))
+    notebooks = {
+        CHAPTER: answer(released(CHAPTER), [ONE]),
+        "01_paired_table": released("01_paired_table"),
+        "homework/homework_1": solved_homework(1, "s1", "spring"),
+        "homework/homework_2": released("homework/homework_2"),
+        "homework/homework_3": released("homework/homework_3"),
+    }
+    paths = [save(folder / f"{name}.ipynb", each) for name, each in notebooks.items()]
+    assert [read_notebook(path).untouched for path in paths] == [False, True, False, True, True]

@@ -4,7 +4,6 @@ import contextlib
 import re
 import zipfile
 from collections import Counter
-from dataclasses import dataclass, field
 from pathlib import Path
 
 MOST_FILES, MOST_BYTES, MOST_INNER_BYTES = 20_000, 2 * 10**9, 200 * 10**6
@@ -18,53 +17,47 @@ PLATFORMS = {
 }
 
 
-@dataclass
-class Unpacked:
-    # The folder made for each student whom a platform named.
-    students: set[Path] = field(default_factory=set)
-    # What could not be unpacked, by where it would have gone.
-    faults: dict[Path, str] = field(default_factory=dict)
-    files: int = 0
-    size: int = 0
-
-
 def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and path.is_file()
 
 
-def unpack(archive: Path, folder: Path) -> Unpacked:
-    """Unpack the archive, and the zips that students put in it, but none inside those."""
-    unpacked = Unpacked()
-    _extract(archive, folder, unpacked, outer=True)
+def unpack(archive: Path, folder: Path, faults: dict[Path, str]) -> set[Path]:
+    """Unpack the archive, and the zips that students put in it, but none inside those.
+
+    Return the folder made for each student whom a platform named. What cannot be unpacked is
+    added to ``faults``, by where it would have gone.
+    """
+    students: set[Path] = set()
+    sizes: list[int] = []
+
+    def extract(file: Path, into: Path, name: str, most_bytes: int) -> None:
+        into.mkdir(parents=True)
+        try:
+            with zipfile.ZipFile(file) as source:
+                members = {each: parts for each in source.infolist() if (parts := _parts(each))}
+                # zipfile never writes more of a file than its stated size.
+                stated = [each.file_size for each in members]
+                if sum(stated) > (limit := min(most_bytes, MOST_BYTES - sum(sizes))):
+                    raise ValueError(f"it takes {sum(stated):,} bytes, and the limit is {limit:,}")
+                if len(sizes) + len(stated) > MOST_FILES:
+                    raise ValueError(f"it passes the limit of {MOST_FILES:,} files")
+                sizes.extend(stated)
+                owners = _students(list(members.values())) if into == folder else {}
+                for member, parts in members.items():
+                    owner = [owners[part] for part in parts if part in owners][:1]
+                    students.update(into / each for each in owner)
+                    member.filename = "/".join([*owner, *parts])
+                    if fault := _extract_one(source, member, into):
+                        faults[into / member.filename] = f"Cannot unpack {parts[-1]}: {fault}."
+        except (OSError, NotImplementedError, ValueError, zipfile.BadZipFile) as error:
+            faults[into] = f"Cannot unpack {name}: {error}."
+
+    extract(archive, folder, archive.name, MOST_BYTES)
     for inner in sorted(filter(is_zip, folder.rglob("*"))):
         # It makes way for a folder of the same name.
         moved = inner.replace(folder.with_name(f"{folder.name}.inner"))
-        _extract(moved, inner, unpacked, outer=False)
-    return unpacked
-
-
-def _extract(archive: Path, folder: Path, unpacked: Unpacked, *, outer: bool) -> None:
-    folder.mkdir(parents=True)
-    try:
-        with zipfile.ZipFile(archive) as source:
-            members = {each: _parts(each) for each in source.infolist() if not each.is_dir()}
-            members = {each: parts for each, parts in members.items() if _wanted(parts)}
-            _count_against_limits(
-                list(members), unpacked, MOST_BYTES if outer else MOST_INNER_BYTES
-            )
-            students = _students(list(members.values())) if outer else {}
-            for member, parts in members.items():
-                if student := next((students[part] for part in parts if part in students), None):
-                    parts = [student, *parts]
-                    unpacked.students.add(folder / student)
-                member.filename = "/".join(parts)
-                if fault := _extract_one(source, member, folder):
-                    unpacked.faults[folder / member.filename] = (
-                        f"Cannot unpack {parts[-1]}: {fault}."
-                    )
-    except (OSError, NotImplementedError, ValueError, zipfile.BadZipFile) as error:
-        name = archive.name if outer else folder.name
-        unpacked.faults[folder] = f"Cannot unpack {name}: {error}."
+        extract(moved, inner, inner.name, MOST_INNER_BYTES)
+    return students
 
 
 def _extract_one(source: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path) -> str:
@@ -81,27 +74,15 @@ def _extract_one(source: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path)
 
 
 def _parts(member: zipfile.ZipInfo) -> list[str]:
+    """The parts of its path, or none for a folder or a hidden file."""
     name = member.filename
     if not member.flag_bits & UTF8_NAMES:
         # macOS writes UTF-8 without saying so.
         with contextlib.suppress(UnicodeError):
             name = name.encode("cp437").decode("utf-8")
-    return [part for part in re.split(r"[\\/]", name) if part not in ("", ".", "..")]
-
-
-def _wanted(parts: list[str]) -> bool:
-    return bool(parts) and not any(part.startswith((".", "__MACOSX")) for part in parts)
-
-
-def _count_against_limits(members: list[zipfile.ZipInfo], unpacked: Unpacked, limit: int) -> None:
-    # zipfile never writes more of a file than its stated size.
-    size, limit = sum(each.file_size for each in members), min(limit, MOST_BYTES - unpacked.size)
-    if size > limit:
-        raise ValueError(f"it would take {size:,} bytes, and the limit is {limit:,}")
-    if unpacked.files + len(members) > MOST_FILES:
-        raise ValueError(f"it passes the limit of {MOST_FILES:,} files")
-    unpacked.size += size
-    unpacked.files += len(members)
+    parts = [part for part in re.split(r"[\\/]", name) if part not in ("", ".", "..")]
+    hidden = any(part.startswith((".", "__MACOSX")) for part in parts)
+    return [] if hidden or member.is_dir() else parts
 
 
 def _students(members: list[list[str]]) -> dict[str, str]:

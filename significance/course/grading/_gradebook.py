@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +9,9 @@ from ..._results.blocks import printable
 from ..._words import listing
 from ...runs._source import parse_json
 from .._simulated import canonical
+from ._marking import Graded
 from ._notebook import assignments
-from ._sheets import Graded, read_sheet, write_sheet
+from ._sheets import read_sheet, write_sheet
 from ._students import Student, students_of
 
 Row = dict[str, str]
@@ -19,14 +19,26 @@ OUT_OF = re.compile(r"(?i)(.+?) *\(out of (\d+)\)")
 ABSENT = "Did not hand in {}."
 
 
-@dataclass
+def record_of(path: Path) -> Path:
+    """Holds what the grader last gave each student, to tell that from a correction."""
+    return path.with_suffix(".graded.json")
+
+
 class Gradebook:
-    # Each column's heading, by its title: the heading in lower case, less any "(out of 6)".
-    headings: dict[str, str]
-    rows: list[Row]
-    delimiter: str
-    # What the grader last wrote, by student and assignment, to tell that from a correction.
-    record: dict[str, Any]
+    def __init__(self, path: Path) -> None:
+        required = ["student", r".+\(out of \d+\)"]
+        headings, cells, self.delimiter = read_sheet(path, "--gradebook", "gradebook", required)
+        # A column's title is its heading in lower case, less any "(out of 6)".
+        titles = [OUT_OF.sub(r"\1", heading).casefold() for heading in headings]
+        self.path, self.headings = path, dict(zip(titles, headings, strict=True))
+        self.rows = [dict(zip(titles, row, strict=True)) for row in cells]
+        names = [canonical(row["student"]) for row in self.rows if row["student"]]
+        for kind, found in [("columns", titles), ("rows", names)]:
+            if twice := sorted({each for each in found if found.count(each) > 1}):
+                raise ValueError(f"{path} has two {kind} for {listing(twice)}; rename one")
+        self.record: dict[str, Any] = {}
+        if cells and (file := record_of(path)).exists():
+            self.record = parse_json(str(file), file.read_text("utf-8"))
 
     @property
     def sizes(self) -> dict[str, int]:
@@ -37,71 +49,45 @@ class Gradebook:
     def sum_of(self, row: Row) -> float:
         return sum(_points(row.get(title, "")) or 0 for title in self.sizes)
 
+    def update(self, results: list[Graded]) -> None:
+        for row in self.rows:
+            if (total := _points(row.get("total", ""))) and abs(total - self.sum_of(row)) > 1e-6:
+                _tell(row, f"The total was {total:g}, and is now the sum of the marks.")
+        students, titles = students_of(results), self._add_columns(results)
+        for student, row in _rows_of(students, self.rows).items():
+            _enter(student, row, titles, self.record.setdefault(canonical(row["student"]), {}))
+        attempted = {each.notebook.assignment for each in results if each.attempted} - {None}
+        if len(attempted) > 1 and all(len(each.work) == 1 for each in students):
+            print("Nobody has two assignments. If students have two rows, name their files alike.")
+        for row in (row for row in self.rows if row["student"]):
+            for title in self.sizes:
+                if title in titles and title not in row:
+                    row[title] = "0"
+                    _note(row, [ABSENT.format(title)])
+                elif row.get(title) and _points(row[title]) is None:
+                    _tell(row, f"The total counts {row[title]!r}, under {title}, as 0.")
+            row["total"] = f"{self.sum_of(row):g}"
+            if self.delimiter == ";":
+                row["total"] = row["total"].replace(".", ",")
+        cells = [[row.get(title, "") for title in self.headings] for row in self.rows]
+        write_sheet(self.path, [list(self.headings.values()), *cells], self.delimiter)
+        record_of(self.path).write_text(json.dumps(self.record, indent=1), encoding="utf-8")
 
-def record_of(path: Path) -> Path:
-    return path.with_suffix(".graded.json")
-
-
-def read_gradebook(path: Path) -> Gradebook:
-    headings, cells, delimiter = read_sheet(path, "gradebook", "--gradebook")
-    titles = [OUT_OF.sub(r"\1", heading).casefold() for heading in headings]
-    if headings and ("student" not in titles or not any(map(OUT_OF.fullmatch, headings))):
-        raise ValueError(
-            f"{path} exists and is not a gradebook, which has columns such as 'student' and "
-            "'total (out of 6)'; choose another --gradebook"
-        )
-    rows = [dict(zip(titles, row, strict=True)) for row in cells]
-    names = [canonical(row["student"]) for row in rows if row["student"]]
-    for kind, found in [("columns", titles), ("rows", names)]:
-        if twice := sorted({each for each in found if found.count(each) > 1}):
-            raise ValueError(f"{path} has two {kind} for {listing(twice)}; rename or remove one")
-    file = record_of(path)
-    record = parse_json(str(file), file.read_text("utf-8")) if rows and file.exists() else {}
-    return Gradebook(dict(zip(titles, headings, strict=True)), rows, delimiter, record)
-
-
-def update_gradebook(path: Path, results: list[Graded]) -> None:
-    book, students = read_gradebook(path), students_of(results)
-    for row in book.rows:
-        if (total := _points(row.get("total", ""))) and abs(total - book.sum_of(row)) > 1e-6:
-            _tell(row, f"The total was {total:g}, and is now the sum of the marks.")
-    titles = _add_columns(book, results)
-    for student, row in _rows_of(students, book).items():
-        _enter(student, row, titles, book.record.setdefault(canonical(row["student"]), {}))
-    attempted = {each.notebook.assignment for each in results if each.attempted} - {None}
-    if len(attempted) > 1 and all(len(each.work) == 1 for each in students):
-        print("Nobody has two assignments. If students have two rows, name their files alike.")
-    for row in (row for row in book.rows if row["student"]):
-        for title in (title for title in titles if title not in row):
-            row[title] = "0"
-            _note(row, [ABSENT.format(title)])
-        for title in book.sizes:
-            if row.get(title) and _points(row[title]) is None:
-                _tell(row, f"The total counts {row[title]!r}, under {title}, as 0.")
-        row["total"] = f"{book.sum_of(row):g}"
-        if book.delimiter == ";":
-            row["total"] = row["total"].replace(".", ",")
-    cells = [[row.get(title, "") for title in book.headings] for row in book.rows]
-    write_sheet(path, [list(book.headings.values()), *cells], book.delimiter)
-    record_of(path).write_text(json.dumps(book.record, indent=1), encoding="utf-8")
+    def _add_columns(self, results: list[Graded]) -> list[str]:
+        """Give a column to each assignment that anyone attempted, and return the titles of all."""
+        worked = [each for each in results if each.attempted] or ([] if self.rows else results)
+        sizes = {each.notebook.assignment: len(each.feedback) for each in worked}
+        self.headings = self.headings or {"student": "student", "id": "id"}
+        notes = self.headings.pop("notes", "notes")
+        self.headings.pop("total", None)
+        for each in assignments():
+            if sizes.get(each, 0) > self.sizes.get(each.title, 0):
+                self.headings[each.title] = f"{each.title} (out of {sizes[each]})"
+        self.headings |= {"total": f"total (out of {sum(self.sizes.values())})", "notes": notes}
+        return [each.title for each in assignments() if each.title in self.sizes]
 
 
-def _add_columns(book: Gradebook, results: list[Graded]) -> list[str]:
-    """Give a column to each assignment that anyone attempted, and return the titles of all."""
-    worked = [each for each in results if each.attempted] or ([] if book.rows else results)
-    sizes = {each.notebook.assignment: len(each.marks.feedback) for each in worked}
-    headings = book.headings or {"student": "student", "id": "id"}
-    notes = headings.pop("notes", "notes")
-    headings.pop("total", None)
-    for each in assignments():
-        if sizes.get(each, 0) > book.sizes.get(each.title, 0):
-            headings[each.title] = f"{each.title} (out of {sizes[each]})"
-    book.headings = headings
-    book.headings |= {"total": f"total (out of {sum(book.sizes.values())})", "notes": notes}
-    return [each.title for each in assignments() if each.title in book.sizes]
-
-
-def _rows_of(students: list[Student], book: Gradebook) -> dict[Student, Row]:
+def _rows_of(students: list[Student], rows: list[Row]) -> dict[Student, Row]:
     """Each student's row: the one with their name, or else their id, or else a new one."""
 
     def plain(text: str) -> str:
@@ -119,16 +105,16 @@ def _rows_of(students: list[Student], book: Gradebook) -> dict[Student, Row]:
         return plain(id) in own or student.bears(row.get("id", ""))
 
     found: dict[Student, Row] = {}
-    free, adding = list(book.rows), bool(book.rows)
+    free, adding = list(rows), bool(rows)
     for same in same_name, same_id:
         for student in (each for each in students if each not in found):
             if len(matches := [row for row in free if same(student, row)]) == 1:
                 found[student] = free.pop(free.index(matches[0]))
     for student in (each for each in students if each not in found):
-        taken = canonical(student.name) in (canonical(row["student"]) for row in book.rows)
+        taken = canonical(student.name) in (canonical(row["student"]) for row in rows)
         name = " ".join([student.name, *student.ids]) if taken else student.name
         found[student] = {"student": name}
-        book.rows.append(found[student])
+        rows.append(found[student])
         if adding:
             _tell(found[student], "A new row. Check that they have none under another name.")
     return found
@@ -146,8 +132,8 @@ def _enter(student: Student, row: Row, titles: list[str], record: dict[str, Any]
         worked = [each for each in copies if each.attempted]
         if title in row and not worked:
             continue
-        best = max(worked or copies, key=lambda each: each.marks.points)
-        points, cell, absent = best.marks.points, row.get(title, ""), ABSENT.format(title)
+        best = max(worked or copies, key=lambda each: each.points)
+        points, cell, absent = best.points, row.get(title, ""), ABSENT.format(title)
         last = record.get(title, {"points": 0 if absent in row.get("notes", "") else -1})
         notes = [*student.doubts, *(remark for each in copies for remark in each.remarks())]
         if len(worked) > 1:

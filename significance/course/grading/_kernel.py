@@ -3,20 +3,23 @@
 import asyncio
 import contextlib
 import os
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator
 from pathlib import Path
 from queue import Empty
-from typing import Any, TypeVar
+from subprocess import DEVNULL
+from typing import Any, cast
 
-from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_client.asynchronous.client import AsyncKernelClient
+from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 
-Step = TypeVar("Step", bound=Hashable)
+# A cell's number, or the name under which some answers are collected.
+Step = int | str
 STARTUP_SECONDS, INTERRUPT_SECONDS, MOST_RESTARTS = 120, 1, 10
+# So that a slow start does not count against the student's first cell.
+PRELOAD = "__import__('significance.course')"
 
 
 class KernelLost(Exception):
@@ -32,89 +35,68 @@ async def run_steps(steps: dict[Step, list[str]], folder: Path, seconds: float) 
     while len(fatal) < MOST_RESTARTS:
         failures = dict(fatal)
         async with _fresh_kernel(folder) as kernel:
-            for step, code in steps.items():
-                try:
-                    if step not in fatal and (failure := await kernel.run(code, seconds)):
+            if failure := await _run(kernel, [PRELOAD], STARTUP_SECONDS):
+                raise KernelLost(f"the kernel could not load the course: it {failure}")
+            try:
+                for step, code in steps.items():
+                    if step not in fatal and (failure := await _run(kernel, code, seconds)):
                         failures[step] = failure
-                except KernelLost as lost:
-                    fatal[step] = str(lost)
-                    break
-            else:
                 return failures
+            except KernelLost as lost:
+                fatal[step] = str(lost)
     raise KernelLost(f"the notebook took down {MOST_RESTARTS} kernels")
 
 
-class _Kernel:
-    def __init__(self, manager: AsyncKernelManager) -> None:
-        self.manager, self.client = manager, manager.client()
-
-    async def run(self, statements: list[str], seconds: float) -> str:
-        """The first thing to go wrong, or nothing. An exception costs only its own statement."""
-        failure, deadline = "", time.monotonic() + seconds
-        for code in statements:
-            request = self.client.execute(code, silent=True, allow_stdin=False, stop_on_error=False)
-            reply = await self._reply(request, deadline)
-            if reply is None:
-                overran = f"ran for more than {seconds:g} seconds"
-                await self.manager.interrupt_kernel()
-                if await self._reply(request, time.monotonic() + INTERRUPT_SECONDS) is None:
-                    raise KernelLost(overran)
-                return failure or overran
-            if any(each.get("source") == "ask_exit" for each in reply.get("payload", [])):
-                raise KernelLost("stopped the kernel")
-            if reply.get("ename") == "StdinNotImplementedError":
-                failure = failure or "asked for input, which nobody is there to type"
-            elif reply["status"] != "ok":
-                failure = failure or f"raised {reply.get('ename')}: {reply.get('evalue')}"
-        return failure
-
-    async def _reply(self, request: str, deadline: float) -> dict[str, Any] | None:
-        while True:
-            try:
-                message = await self.client.get_shell_msg(timeout=0.1)
-                if message["parent_header"].get("msg_id") == request:
-                    return dict(message["content"])
-            except Empty:
-                if not await self.manager.is_alive():
-                    raise KernelLost("stopped the kernel") from None
-            if time.monotonic() > deadline:
-                return None
+async def _run(kernel: AsyncKernelClient, statements: list[str], seconds: float) -> str:
+    """The first thing to go wrong, or nothing. An exception costs only its own statement."""
+    failure, deadline = "", time.monotonic() + seconds
+    for code in statements:
+        request = kernel.execute(code, silent=True, allow_stdin=False, stop_on_error=False)
+        reply = await _reply(kernel, request, deadline)
+        if reply is None:
+            overran = f"ran for more than {seconds:g} seconds"
+            await cast(AsyncKernelManager, kernel.parent).interrupt_kernel()
+            if await _reply(kernel, request, time.monotonic() + INTERRUPT_SECONDS) is None:
+                raise KernelLost(overran)
+            return failure or overran
+        if any(each.get("source") == "ask_exit" for each in reply.get("payload", [])):
+            raise KernelLost("stopped the kernel")
+        if reply.get("ename") == "StdinNotImplementedError":
+            failure = failure or "asked for input, which nobody is there to type"
+        elif reply["status"] != "ok":
+            failure = failure or f"raised {reply.get('ename')}: {reply.get('evalue')}"
+    return failure
 
 
-class _ThisPython(KernelSpecManager):
-    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        launch = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-        return KernelSpec(argv=[*launch, "--HistoryManager.enabled=False"], language="python")
+async def _reply(kernel: AsyncKernelClient, request: str, deadline: float) -> dict[str, Any] | None:
+    while await kernel.is_alive():
+        with contextlib.suppress(Empty):
+            message = await kernel.get_shell_msg(timeout=0.1)
+            if message["parent_header"].get("msg_id") == request:
+                return dict(message["content"])
+        if time.monotonic() > deadline:
+            return None
+    raise KernelLost("stopped the kernel")
 
 
 @contextlib.asynccontextmanager
-async def _fresh_kernel(folder: Path) -> AsyncIterator[_Kernel]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as private:
+async def _fresh_kernel(folder: Path) -> AsyncIterator[AsyncKernelClient]:
+    async with contextlib.AsyncExitStack() as stack:
+        private = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         # Socket files spare two kernels a race for ports, but their paths must be short.
         local = os.name == "posix" and len(os.fsencode(private)) < 85
         manager = AsyncKernelManager(
-            kernel_spec_manager=_ThisPython(),
+            # With no folder of kernels to look in, Jupyter starts one of this Python.
+            kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
             connection_file=str(Path(private, "k.json")),
             transport="ipc" if local else "tcp",
         )
         threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
         environment = os.environ | threads | {"IPYTHONDIR": private}
-        silence = subprocess.DEVNULL
-        try:
-            await manager.start_kernel(
-                cwd=str(folder), env=environment, stdout=silence, stderr=silence
-            )
-            kernel = _Kernel(manager)
-            # Nobody listens for output, so a flood of it goes nowhere.
-            kernel.client.start_channels(iopub=False, stdin=False, hb=False, control=False)
-            try:
-                # Loaded here so that a slow start does not count against the student's first cell.
-                failure = await kernel.run(["__import__('significance.course')"], STARTUP_SECONDS)
-                if failure:
-                    raise KernelLost(f"the kernel could not load the course: it {failure}")
-                yield kernel
-            finally:
-                kernel.client.stop_channels()
-        finally:
-            if manager.has_kernel:
-                await asyncio.shield(manager.shutdown_kernel(now=True))
+        stack.push_async_callback(lambda: asyncio.shield(manager.shutdown_kernel(now=True)))
+        await manager.start_kernel(cwd=str(folder), env=environment, stdout=DEVNULL, stderr=DEVNULL)
+        kernel = manager.client()
+        # Nobody listens for output, so a flood of it goes nowhere.
+        kernel.start_channels(iopub=False, stdin=False, hb=False, control=False)
+        stack.callback(kernel.stop_channels)
+        yield kernel

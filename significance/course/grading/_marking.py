@@ -2,10 +2,12 @@
 
 import contextlib
 import json
+import re
 import shutil
 import tempfile
 import warnings
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,107 +16,107 @@ from .._data import material
 from .._exercise import Exercise
 from .._feedback import Feedback, assess, with_choices
 from .._simulated import IDENTITY, canonical, homework_data, placeholders
-from ._kernel import run_steps
+from ._kernel import Step, run_steps
 from ._notebook import Notebook, sets_a_name
 from ._submissions import Submission, files_in
 
-LARGEST_ANSWER_BYTES = 1_000_000
+LARGEST_ANSWER_BYTES, LONGEST_MESSAGE = 1_000_000, 400
+CHECK = re.compile(r"""(?m)^course\.check\(["'](H?\d+\.\d+)""")
 # Added to an exercise's id, for its answers as they were at its check.
 AT_CHECK = " at its check"
 
 
-@dataclass(frozen=True)
-class Marks:
-    feedback: list[Feedback]
+@dataclass
+class Graded:
+    """One notebook's marks, with notes that go into each of its rows."""
+
+    submission: Submission
+    notebook: Notebook
+    exercises: list[Exercise]
+    feedback: list[Feedback] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     # For homework with any answers, the id that its data were drawn from.
     student_id: str = ""
-    notes: tuple[str, ...] = ()
+    # The same, once it is known not to be someone else's.
+    own_id: str = ""
+
+    def count(self, status: str) -> int:
+        return sum(each.status == status for each in self.feedback)
 
     @property
     def points(self) -> int:
-        return sum(each.status == "correct" for each in self.feedback)
+        return self.count("correct")
 
-    def refused(self, reason: str) -> "Marks":
-        feedback = [
-            each if each.status == "blank" else Feedback(each.exercise, "error", reason)
-            for each in self.feedback
-        ]
-        return replace(self, feedback=feedback)
+    @property
+    def attempted(self) -> bool:
+        return self.count("blank") < len(self.feedback)
+
+    def mark_all(self, status: str, message: str = "") -> None:
+        # A notebook that could not be identified still gets a row.
+        ids = [each.id for each in self.exercises] or [""]
+        self.feedback = [Feedback(id, status, message) for id in ids]
+
+    def refuse(self, reason: str) -> None:
+        for index, each in enumerate(self.feedback):
+            if each.status != "blank":
+                self.feedback[index] = Feedback(each.exercise, "error", reason)
+
+    def remarks(self) -> list[str]:
+        """What the instructor must sort out, which includes an error that spans exercises."""
+        errors = Counter(each.message for each in self.feedback if each.status == "error")
+        general = [text for text, count in errors.items() if count > 1 or self.notebook.problem]
+        return [text[:LONGEST_MESSAGE] for text in [*self.submission.notes, *general, *self.notes]]
 
 
-def all_marked(exercises: list[Exercise], status: str, message: str = "") -> Marks:
-    # A notebook that could not be identified still gets a row.
-    ids = [each.id for each in exercises] or [""]
-    return Marks([Feedback(id, status, message) for id in ids])
-
-
-async def mark(
-    submission: Submission,
-    notebook: Notebook,
-    exercises: list[Exercise],
-    *,
-    key: str | None,
-    seconds: float,
-) -> Marks:
-    answers, failures = await _run(submission, notebook, exercises, seconds)
+async def mark(work: Graded, key: str | None, seconds: float) -> None:
+    notebook = work.notebook
+    answers, failures = await _run(work, seconds)
     # Later failures often only follow from the first.
-    failed = sorted(step for step in failures if isinstance(step, int))
-    notes = tuple(f"The first failure: cell {cell} {failures[cell][:200]}" for cell in failed[:1])
-    number = notebook.assignment.homework if notebook.assignment else None
-    typed = answers.get("identity", {})
-    student, typed_key = (_text(typed, name) for name in IDENTITY)
-    student, given = student or submission.student, {}
+    if cell := min((step for step in failures if isinstance(step, int)), default=None):
+        work.notes.append(f"The first failure: cell {cell} {failures[cell][:200]}")
+    number = notebook.assignment.homework if notebook.assignment else 0
+    typed = [answers.get("identity", {}).get(name, [None])[0] for name in IDENTITY]
+    student, typed_key = (each.strip() if isinstance(each, str) else "" for each in typed)
+    student, given = student or work.submission.student, {}
     if number:
         given["data"] = homework_data(number, student=student, key=typed_key or key or "none")
-    feedback = [_mark_one(notebook, each, answers, failures, given) for each in exercises]
-    marks = Marks(feedback, notes=notes)
-    if number is None or all(each.status == "blank" for each in feedback):
-        return marks
+    work.feedback = [_mark_one(notebook, each, answers, failures, given) for each in work.exercises]
+    if not number or not work.attempted:
+        return
     if "STUDENT_ID" in placeholders(student, typed_key):
-        return marks.refused(f"The notebook's STUDENT_ID was left as {student!r}.")
-    marks = replace(marks, student_id=canonical(student))
+        return work.refuse(f"The notebook's STUDENT_ID was left as {student!r}.")
+    work.student_id = canonical(student)
     if key and typed_key and canonical(key) != canonical(typed_key):
-        return marks.refused(f"The notebook's TERM_KEY is {typed_key!r}, but --key is {key!r}.")
-    if not key and not typed_key:
-        return marks.refused("The notebook sets no TERM_KEY, so grade it with --key.")
-    return marks
+        work.refuse(f"The notebook's TERM_KEY is {typed_key!r}, but --key is {key!r}.")
+    elif not key and not typed_key:
+        work.refuse("The notebook sets no TERM_KEY, so grade it with --key.")
 
 
-def _text(answers: Answers, name: str) -> str:
-    value = answers.get(name, [None])[0]
-    return value.strip() if isinstance(value, str) else ""
-
-
-async def _run(
-    submission: Submission, notebook: Notebook, exercises: list[Exercise], seconds: float
-) -> tuple[dict[str, Answers], dict[int | str, str]]:
+async def _run(work: Graded, seconds: float) -> tuple[dict[str, Answers], dict[Step, str]]:
     """The answers by exercise, and the failures by cell number or exercise."""
-    cells, checks = notebook.steps(), notebook.checks()
-    steps: dict[int | str, list[str]] = {}
+    statements = work.notebook.steps()
+    steps: dict[Step, list[str]] = {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        files: dict[str, Path] = {}
 
         def collect(id: str, names: list[str], calls: dict[str, list[str]]) -> None:
-            files[id] = Path(scratch, f"{id}.json")
-            module = "__import__('significance.course._answers').course._answers"
-            scope = "__import__('builtins').globals()"
-            steps[id] = [f"{module}.save({str(files[id])!r}, {names!r}, {calls!r}, {scope})"]
+            save = "__import__('significance.course._answers').course._answers.save"
+            file, scope = str(Path(scratch, id)), "__import__('builtins').globals()"
+            steps.setdefault(id, [f"{save}({file!r}, {names!r}, {calls!r}, {scope})"])
 
-        for number in range(1, len(notebook.cells) + 1):
-            if number in cells:
-                steps[number] = cells[number]
-            for each in exercises:
-                if checks.get(each.id) == number:
+        for number, kind, source in work.notebook.cells:
+            steps[number] = statements.get(number, [])
+            for each in work.exercises:
+                if kind == "code" and each.id in CHECK.findall(source):
                     collect(each.id + AT_CHECK, each.names, each.calls)
-        for each in exercises:
+        for each in work.exercises:
             collect(each.id, each.names, each.calls)
         collect("identity", list(IDENTITY), {})
 
-        folder = _working_copy(submission, notebook, Path(scratch, "course"))
+        folder = _working_copy(work.submission, work.notebook, Path(scratch, "course"))
         failures, answers = await run_steps(steps, folder, seconds), {}
-        for id, file in files.items():
+        for id in (step for step in steps if isinstance(step, str)):
             try:
-                with file.open("rb") as stream:
+                with Path(scratch, id).open("rb") as stream:
                     answers[id] = json.loads(stream.read(LARGEST_ANSWER_BYTES))
             except (OSError, RecursionError, ValueError):
                 failures.setdefault(id, "gave something too large or strange to read")
@@ -142,7 +144,7 @@ def _mark_one(
     notebook: Notebook,
     exercise: Exercise,
     answers: dict[str, Answers],
-    failures: dict[int | str, str],
+    failures: dict[Step, str],
     given: dict[str, Any],
 ) -> Feedback:
     if exercise.id in failures:
@@ -164,13 +166,12 @@ def _mark_one(
     for number in notebook.cells_of(exercise):
         if unset and number in failures:
             return Feedback(exercise.id, "error", f"Cell {number} {failures[number]}")
-    for number, cell in enumerate(notebook.cells, 1):
+    for number, kind, source in notebook.cells:
         # The worked solutions are Markdown too, in fences.
-        stranded = cell.kind != "code" and "```" not in cell.source
-        if feedback.status == "blank" and stranded and sets_a_name(cell.source, exercise.names):
-            return Feedback(
-                exercise.id, "blank", f"Cell {number} is not a code cell, so never ran."
-            )
+        stranded = kind != "code" and "```" not in source and sets_a_name(source, exercise.names)
+        if feedback.status == "blank" and stranded:
+            message = f"Cell {number} is not a code cell, so never ran."
+            return Feedback(exercise.id, "blank", message)
     return feedback
 
 

@@ -3,9 +3,10 @@
 import ast
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -17,7 +18,6 @@ from .._simulated import IDENTITY, canonical
 FORMAT = 1
 # An exercise's heading or its check, in a cell or in the raw text of a damaged file.
 EXERCISE_ID = re.compile(r"""(?:### |check\(\\?["'])(H?\d+\.\d+)""")
-CHECK = re.compile(r"""(?m)^course\.check\(["'](H?\d+\.\d+)""")
 TYPED_ID = re.compile(r"""(?m)^STUDENT_ID *= *["'](.*?)["']""")
 STARTER = re.compile(r"(\w+) = \.\.\.|def (\w+)\(.*\):\s+return \.\.\.")
 ONLY_A_CHECK = re.compile(
@@ -25,42 +25,37 @@ ONLY_A_CHECK = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
+    number: int
     kind: str
     source: str
 
 
-@dataclass(frozen=True, eq=False)
 class Assignment:
     """A notebook as the course gives it out. Some, such as the capstone, have no exercises."""
 
-    title: str
-    stem: str
-    heading: str
-    exercises: list[Exercise]
-    code: frozenset[str]
-    earlier_digests: list[str]
-    homework: int | None = None
+    def __init__(self, path: Path, title: str, exercises: list[Exercise], homework: int = 0):
+        cells = _cells(path.read_bytes())
+        self.title, self.exercises, self.homework = title, exercises, homework
+        self.stem, self.code = path.stem, _code(cells)
+        self.heading = next((c.source.split("\n")[0] for c in cells if c.source[:2] == "# "), title)
+        name = path.relative_to(material("notebooks").parent).as_posix()
+        self.earlier_digests = released().get(name, [])
 
 
-@dataclass(frozen=True)
+@dataclass
 class Notebook:
     path: Path
-    assignment: Assignment | None
-    cells: list[Cell]
     # Why it cannot be run, if so.
     problem: str = ""
-    # What shows its assignment: how many of the exercises' ids it has, and its name or heading.
+    cells: list[Cell] = field(default_factory=list)
+    assignment: Assignment | None = None
+    # How many of its assignment's exercises it names by their ids.
     ids_found: int = 0
-    named_so: bool = False
+    # Whether more than its variables' names show what it is.
+    recognised: bool = False
     # Whether it is as this release or an earlier one gave it out.
     untouched: bool = False
-
-    @property
-    def recognised(self) -> bool:
-        """Whether more than its variables' names show what it is."""
-        return self.ids_found > 0 or self.named_so
 
     @property
     def student_id(self) -> str:
@@ -75,44 +70,38 @@ class Notebook:
             for cell in self.cells
         )
 
-    def checks(self) -> dict[str, int]:
-        """The cell in which each exercise is first checked."""
-        cells = [(n, cell) for n, cell in enumerate(self.cells, 1) if cell.kind == "code"]
-        return {id: number for number, cell in cells[::-1] for id in CHECK.findall(cell.source)}
-
     def steps(self) -> dict[int, list[str]]:
         """The statements to run, by cell number.
 
         Left out are the checks, the course's own figures, which are slow and bind no name, and
         any starter that would wipe out an answer above it.
         """
-        given = self.assignment.code if self.assignment else frozenset()
+        given = self.assignment.code if self.assignment else set()
         steps: dict[int, list[str]] = {}
         written = ""
-        for number, cell in enumerate(self.cells, 1):
-            if cell.kind != "code" or ONLY_A_CHECK.fullmatch(cell.source):
+        for number, kind, source in self.cells:
+            if kind != "code" or ONLY_A_CHECK.fullmatch(source):
                 continue
-            steps[number] = []
-            for statement in _statements(cell.source):
+            for statement in _statements(source):
                 starter = STARTER.fullmatch(statement)
                 if starter and sets_a_name(written, [starter[1] or starter[2]]):
                     continue
-                if cell.source not in given:
+                if source not in given:
                     written += f"{statement}\n"
                 elif statement.startswith(("Chart(", "Explorer(")):
                     continue
-                steps[number].append(statement)
+                steps.setdefault(number, []).append(statement)
         return steps
 
     def cells_of(self, exercise: Exercise) -> list[int]:
         """The cells that set one of its names, or lie between its heading and its check."""
         numbers, inside = [], False
-        for number, cell in enumerate(self.cells, 1):
-            if cell.kind == "markdown" and cell.source.startswith("#"):
-                inside = cell.source.split()[1:2] == [exercise.id]
-            elif ONLY_A_CHECK.fullmatch(cell.source):
+        for number, kind, source in self.cells:
+            if kind == "markdown" and source.startswith("#"):
+                inside = source.split()[1:2] == [exercise.id]
+            elif ONLY_A_CHECK.fullmatch(source):
                 inside = False
-            elif cell.kind == "code" and (inside or sets_a_name(cell.source, exercise.names)):
+            elif kind == "code" and (inside or sets_a_name(source, exercise.names)):
                 numbers.append(number)
         return numbers
 
@@ -128,40 +117,46 @@ def assignments() -> list[Assignment]:
     folder, found = material("notebooks"), []
     for number in chapter_numbers():
         for path in folder.glob(f"{number:02}_*.ipynb"):
-            found.append(_given_out(path, f"chapter {number}", chapter(number, retired=True)[0]))
+            found.append(Assignment(path, f"chapter {number}", chapter(number, retired=True)[0]))
     for number in HOMEWORK:
         path = folder / "homework" / f"homework_{number}.ipynb"
-        found.append(
-            replace(_given_out(path, f"homework {number}", homework(number)), homework=number)
-        )
+        found.append(Assignment(path, f"homework {number}", homework(number), number))
     for path in sorted(folder.glob("[a-z]*.ipynb")):
         # A clone may hold its owner's notebooks too.
         if f"notebooks/{path.name}" in released():
-            found.append(_given_out(path, path.stem.replace("_", " "), []))
+            found.append(Assignment(path, path.stem.replace("_", " "), []))
     return found
-
-
-def _given_out(path: Path, title: str, exercises: list[Exercise]) -> Assignment:
-    cells = _cells(path.read_bytes())
-    heading = next((cell.source.split("\n")[0] for cell in cells if cell.source[:2] == "# "), title)
-    earlier = released().get(path.relative_to(material("notebooks").parent).as_posix(), [])
-    return Assignment(title, path.stem, heading, exercises, _code(cells), earlier)
 
 
 def read_notebook(path: Path) -> Notebook:
     """Never raises: a file that cannot be read comes back with its ``problem``."""
-    content = b""
+    notebook, content = Notebook(path), b""
     try:
         content = path.read_bytes()
-        cells = _cells(content)
+        notebook.cells = _cells(content)
+        text = "\n".join(cell.source for cell in notebook.cells)
     except (OSError, ValueError) as error:
-        unread = Notebook(path, None, [], f"Cannot read {path.name}: {error}")
-        return _identified(unread, content.decode(errors="replace"))
-    found = _identified(Notebook(path, None, cells), "\n".join(cell.source for cell in cells))
-    given = found.assignment
-    if given and (_code(cells) == given.code or digest(content) in given.earlier_digests):
-        return replace(found, untouched=True)
-    return found
+        notebook.problem = f"Cannot read {path.name}: {error}"
+        text = content.decode(errors="replace")
+    ids, code = set(EXERCISE_ID.findall(text)), _code(notebook.cells)
+
+    def evidence(assignment: Assignment) -> tuple[int, bool, int]:
+        return (
+            sum(each.id in ids for each in assignment.exercises),
+            assignment.stem in path.name or assignment.heading in text.split("\n"),
+            sum(sets_a_name("\n".join(code), each.names) for each in assignment.exercises),
+        )
+
+    best = max(assignments(), key=evidence)
+    notebook.ids_found, named_so, names_set = evidence(best)
+    notebook.recognised = notebook.ids_found > 0 or named_so
+    if notebook.recognised or names_set:
+        notebook.assignment = best
+        # Matching the course's file is not enough: in a clone, that file may hold the work.
+        starters = all(each.retired or each.starter.strip() in text for each in best.exercises)
+        as_given = code == best.code and starters and not notebook.student_id
+        notebook.untouched = as_given or digest(content) in best.earlier_digests
+    return notebook
 
 
 def _cells(content: bytes) -> list[Cell]:
@@ -172,33 +167,16 @@ def _cells(content: bytes) -> list[Cell]:
         version = (metadata.get("significance") or {}).get("format", FORMAT)
         if int(version) <= FORMAT and int(notebook.get("nbformat", 4)) <= 4:
             return [
-                Cell(cell.get("cell_type", "code"), "".join(cell.get("source") or ""))
-                for cell in notebook["cells"]
+                Cell(number, cell.get("cell_type", "code"), "".join(cell.get("source") or ""))
+                for number, cell in enumerate(notebook["cells"], 1)
             ]
     except (ArithmeticError, AttributeError, KeyError, RecursionError, TypeError, ValueError):
         raise ValueError("it is damaged, or is not a notebook.") from None
     raise ValueError("its format is newer than this release knows. Upgrade significance.")
 
 
-def _code(cells: list[Cell]) -> frozenset[str]:
-    return frozenset(cell.source for cell in cells if cell.kind == "code" and cell.source.strip())
-
-
-def _identified(notebook: Notebook, text: str) -> Notebook:
-    ids, code = set(EXERCISE_ID.findall(text)), "\n".join(_code(notebook.cells))
-
-    def evidence(assignment: Assignment) -> tuple[int, bool, int]:
-        return (
-            sum(each.id in ids for each in assignment.exercises),
-            assignment.stem in notebook.path.name or assignment.heading in text.split("\n"),
-            sum(sets_a_name(code, each.names) for each in assignment.exercises),
-        )
-
-    best = max(assignments(), key=evidence)
-    ids_found, named_so, names_set = evidence(best)
-    if not (ids_found or named_so or names_set):
-        return notebook
-    return replace(notebook, assignment=best, ids_found=ids_found, named_so=named_so)
+def _code(cells: list[Cell]) -> set[str]:
+    return {cell.source for cell in cells if cell.kind == "code" and cell.source.strip()}
 
 
 def _statements(source: str) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from .._simulated import canonical
-from ._sheets import Graded
+from ._marking import Graded
 from ._submissions import without_course_names
 
 

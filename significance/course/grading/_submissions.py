@@ -6,9 +6,10 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..._words import listing
 from ._archives import is_zip, unpack
 from ._notebook import Notebook, assignments, read_notebook
 
@@ -57,17 +58,24 @@ def find_submissions(patterns: list[str], scratch: Path, *, ignore: list[Path]) 
     submissions: list[Submission] = []
     for index, path in enumerate(paths):
         submissions += _submissions_in(path, scratch / str(index))
-    for one, name in zip(submissions, _names(submissions), strict=True):
-        one.student = name
+    uses = Counter(name for one in submissions for name in _names(one.origin))
+    for one in submissions:
+        one.student = next(name for name in _names(one.origin) if uses[name] == 1)
         _read_notebooks(one)
 
     # A file too damaged to identify is presumably what everyone else handed in.
     handed_in = {each.assignment for one in submissions for each in one.notebooks} - {None}
-    if len(handed_in) == 1:
-        for one in submissions:
-            if len(one.notebooks) == 1:
-                one.notebooks = [replace(one.notebooks[0], assignment=next(iter(handed_in)))]
+    for one in submissions:
+        if len(handed_in) == len(one.notebooks) == 1:
+            [one.notebooks[0].assignment] = handed_in
     return submissions
+
+
+def _names(origin: Path) -> list[str]:
+    """Its last part, then with more and more of the path, to tell it from others."""
+    a_file = origin.suffix.lower() in (".ipynb", ".zip") and not origin.is_dir()
+    parts = [*origin.parent.parts[1:], origin.stem if a_file else origin.name]
+    return [*("/".join(parts[start:]) for start in reversed(range(len(parts)))), origin.as_posix()]
 
 
 def without_course_names(path: str) -> str:
@@ -93,18 +101,17 @@ def _is_litter(folder: Path) -> bool:
 
 def _submissions_in(path: Path, scratch: Path) -> list[Submission]:
     """A path is one student's, unless it is the zip of a class."""
+    faults: dict[Path, str] = {}
+    found = [Submission(scratch, path)]
     if is_zip(path):
-        unpacked = unpack(path, scratch)
-        faults = unpacked.faults
+        named = unpack(path, scratch, faults)
         found = [
-            Submission(each, path / each.name, from_platform=each in unpacked.students)
-            for each in _students_in(scratch, unpacked.students)
-        ] or [Submission(scratch, path)]
-    elif path.is_dir() and not _notebook_files(path):
-        archives = list(filter(is_zip, files_in(path)))
-        faults, found = {}, [Submission(scratch if archives else path, path)]
+            Submission(each, path / each.name, from_platform=each in named)
+            for each in _students_in(scratch, named)
+        ] or found
+    elif not _notebook_files(path) and (archives := list(filter(is_zip, files_in(path)))):
         for archive in archives:
-            faults |= unpack(archive, scratch / archive.relative_to(path)).faults
+            unpack(archive, scratch / archive.relative_to(path), faults)
     else:
         return [Submission(path, path)]
     for one in found:
@@ -114,8 +121,7 @@ def _submissions_in(path: Path, scratch: Path) -> list[Submission]:
 
 def _students_in(folder: Path, named: set[Path]) -> list[Path]:
     """Each student's part of an unpacked zip, or nothing if it is all one student's."""
-    entries = sorted(folder.iterdir())
-    entries = [each for each in entries if each.is_dir() or _is_notebook(each)]
+    entries = [each for each in sorted(folder.iterdir()) if each.is_dir() or _is_notebook(each)]
     if named:
         return sorted(named.union(each for each in entries if _notebook_files(each)))
     if len(entries) == 1 and entries[0].is_dir():
@@ -133,11 +139,8 @@ def _students_in(folder: Path, named: set[Path]) -> list[Path]:
 def _notebook_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    return [
-        file
-        for file in filter(_is_notebook, files_in(path))
-        if not file.stem.endswith("-checkpoint")
-    ]
+    files = (file for file in files_in(path) if not file.stem.endswith("-checkpoint"))
+    return list(filter(_is_notebook, files))
 
 
 def _is_notebook(file: Path) -> bool:
@@ -149,41 +152,31 @@ def _is_notebook(file: Path) -> bool:
     return False
 
 
-def _names(submissions: list[Submission]) -> list[str]:
-    """Each origin's last part, with as much more of the path as it takes to tell it apart."""
-
-    def choices(one: Submission) -> list[str]:
-        path = one.origin
-        a_file = path.suffix.lower() in (".ipynb", ".zip") and not path.is_dir()
-        parents, last = path.parent.parts[1:], path.stem if a_file else path.name
-        tails = ["/".join([*parents[start:], last]) for start in range(len(parents), -1, -1)]
-        return [*tails, path.as_posix()]
-
-    options = [choices(one) for one in submissions]
-    uses = Counter(name for names in options for name in names)
-    return [next(name for name in names if uses[name] == 1) for names in options]
-
-
 def _read_notebooks(submission: Submission) -> None:
     notebooks = [read_notebook(file) for file in _notebook_files(submission.path)]
-    # Scratch work often uses an exercise's variable names, which is all that marks it out.
-    if any(each.recognised for each in notebooks):
-        notebooks = [
-            each if each.recognised else replace(each, assignment=None) for each in notebooks
-        ]
-    for versions in _versions(notebooks):
-        submission.notebooks += _accepted(submission, versions)
+    any_recognised = any(each.recognised for each in notebooks)
     for each in notebooks:
-        if each.assignment is None:
+        # Scratch work often uses an exercise's variable names, which is all that marks it out.
+        if each.assignment is None or (any_recognised and not each.recognised):
+            each.assignment = None
             problem = each.problem or f"{each.path.name} is not a chapter or a homework."
             submission.notes.append(problem)
         elif not each.assignment.exercises and (len(notebooks) == 1 or not each.untouched):
             title = each.assignment.title
             submission.notes.append(f"{each.path.name} is the {title}, which is not marked here.")
+    for versions in _versions(notebooks):
+        by_platform = submission.from_platform and len({each.student_id for each in versions}) == 1
+        if not by_platform and not _are_drafts(versions):
+            versions[0].problem = (
+                f"A folder is one student, and this one has {len(versions)} versions of a notebook "
+                f"({listing(map(submission.name_of, versions), 3)}). Keep one, or if it holds a "
+                f"class, grade {submission.origin.name}/*."
+            )
+            del versions[1:]
+        submission.notebooks += versions
     if not any(each.assignment for each in notebooks):
         problem = " ".join(submission.notes) or "The folder holds no notebook."
-        submission.notebooks = [Notebook(submission.path, None, [], problem)]
-        submission.notes = []
+        submission.notebooks, submission.notes = [Notebook(submission.path, problem)], []
 
 
 def _versions(notebooks: list[Notebook]) -> Iterator[list[Notebook]]:
@@ -210,16 +203,3 @@ def _are_drafts(versions: list[Notebook]) -> bool:
     copy_name = rf"({re.escape(shortest)}|{course_stem})(?![^\W_])"
     folder = topmost[0].parent
     return all(path.parent == folder and re.match(copy_name, path.stem) for path in topmost)
-
-
-def _accepted(submission: Submission, versions: list[Notebook]) -> list[Notebook]:
-    by_platform = submission.from_platform and len({each.student_id for each in versions}) == 1
-    if by_platform or _are_drafts(versions):
-        return versions
-    names = [submission.name_of(each) for each in versions]
-    listed = ", ".join(names if len(names) <= 3 else [*names[:3], "..."])
-    problem = (
-        f"A folder is one student, and this one has {len(versions)} versions of a notebook "
-        f"({listed}). Keep one, or if it holds a class, grade {submission.origin.name}/*."
-    )
-    return [replace(versions[0], cells=[], problem=problem)]
