@@ -125,17 +125,13 @@ def compare(
         missing=missing,
         seed=seed,
     )
-    names: Names
-    old, new = reading.pop("baseline", None), reading.pop("candidate", None)
-    if baseline is not None and old is not None:
-        # The runs came by position, so the keywords name systems in them.
-        names = str(old), None if new is None else str(new)
-    elif candidate is not None and new is not None:
-        names = None, str(new)
+    names: Names = None, None
+    if baseline is not None and (candidate is not None or "baseline" in reading):
+        # The runs came by position, so these keywords name systems in them.
+        old, new = (reading.pop(role, None) for role in ("baseline", "candidate"))
+        names = None if old is None else str(old), None if new is None else str(new)
     else:
-        names = None, None
-        baseline = old if baseline is None else baseline
-        candidate = new if candidate is None else candidate
+        baseline, candidate = reading.pop("baseline", baseline), reading.pop("candidate", candidate)
     if baseline is None or (candidate is None and not (_is_read(baseline) or is_frame(baseline))):
         raise TypeError(
             'give two runs, or one table as in compare(table, baseline="old", candidate="new")'
@@ -144,32 +140,16 @@ def compare(
     how = _reading(compare, reading)
     if candidate is not None and (how != Reading() or any(names)):
         _refuse_unread(sources)
-    return compare_sources(sources, how, options, names=names, audit=audit, plan=plan, note=note)
-
-
-def compare_sources(
-    sources: Sequence[Any],
-    reading: Reading,
-    options: Options,
-    *,
-    names: Names = (None, None),
-    audit: Any,
-    plan: Plan | str | os.PathLike[str] | None,
-    note: str | None,
-) -> Comparison:
-    """`compare`, for one source or two."""
     if note is not None and not isinstance(note, str):
         raise ValueError(f"note must be text, got {note!r}")
     planned: Names = None, None
     if plan is not None:
         plan = plan if isinstance(plan, Plan) else load_plan(plan)
         planned = plan.baseline, plan.candidate
-        reading = replace(
-            reading, score=reading.score or plan.score, filter=reading.filter or plan.filter
-        )
-    scores = line_up(load_pair(sources, reading, names=names, planned=planned))
+        how = replace(how, score=how.score or plan.score, filter=how.filter or plan.filter)
+    scores = line_up(load_pair(sources, how, names=names, planned=planned))
     progress.info("Comparing")
-    _refuse_other_order(sources[0], options)
+    _refuse_other_order(baseline, options)
     return compare_scores(scores, options, plan, read_audits(audit, scores), note)
 
 

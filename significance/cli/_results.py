@@ -3,14 +3,11 @@
 import argparse
 from typing import Any
 
-from .._analysis.measure import Options
-from .._api import compare_sources, describe, rank
-from .._methods import checks
+from .._api import compare, describe, rank
 from .._results.comparison import refuse_earlier_record
 from .._results.forms import as_json, as_text
 from .._results.record import REQUIREMENTS, requiring
 from ..runs._load import load_run
-from ..runs._select import Reading
 from ._options import (
     add_analysis,
     add_by,
@@ -56,14 +53,10 @@ def _run_compare(args: argparse.Namespace) -> int:
     if args.record is not None:
         refuse_earlier_record(args.record)
     with progress_line():
-        result = compare_sources(
-            [args.old] if args.new is None else [args.old, args.new],
-            Reading(**reading_options(args)),
-            Options(by=args.by, margin=args.margin, seed=args.seed, **analysis_options(args)),
-            names=(args.baseline, args.candidate),
-            audit=args.audit,
-            plan=args.plan,
-            note=args.note,
+        same = "baseline", "candidate", "by", "margin", "seed", "audit", "plan", "note"
+        options = {name: getattr(args, name) for name in same}
+        result = compare(
+            args.old, args.new, **options, **analysis_options(args), **reading_options(args)
         )
     if args.require:
         result = requiring(result, args.require)
@@ -82,7 +75,7 @@ def add_describe(commands: Any) -> None:
         description="Give one run's score with an interval, by the same rules as compare.",
         allow_abbrev=False,
     )
-    parser.set_defaults(run=_run_describe)
+    parser.set_defaults(run=_run_describe, top=None)
     add = parser.add_argument
     add("file", metavar="RUN", help="the run's results")
     add("--system", metavar="NAME", help="the system to read, if the file holds several")
@@ -92,7 +85,6 @@ def add_describe(commands: Any) -> None:
     add("--audit", metavar="FILE", help="a table of item and truth")
     add_seed(parser)
     _add_output(parser)
-    parser.set_defaults(top=None)
 
 
 def _run_describe(args: argparse.Namespace) -> int:
@@ -125,8 +117,6 @@ def add_rank(commands: Any) -> None:
 
 
 def _run_rank(args: argparse.Namespace) -> int:
-    if args.top is not None:
-        checks.count("--top", args.top, least=1)
     with progress_line():
         result = rank(
             args.files,
