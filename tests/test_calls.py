@@ -64,3 +64,8 @@ def test_one_run_is_not_enough():
     for runs in [], [[0, 1]]:
         with pytest.raises(TypeError, match="give two runs, or one table"):
             sig.compare(*runs)
+
+
+def test_runs_with_no_item_in_common_are_sent_to_counts():
+    with pytest.raises(ValueError, match="significance counts"):
+        sig.compare({"a": 1, "b": 0}, {"c": 1, "d": 1})

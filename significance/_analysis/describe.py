@@ -55,6 +55,7 @@ def describe_scores(scores: Scores, options: Options, audits: Audits) -> Descrip
         metric=scores.score,
         statistic=measure.statistic.name,
         average_over=options.group_name,
+        direction=measure.direction,
         pass_fail=pass_fail,
         score=score,
         method=found.method,

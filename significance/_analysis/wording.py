@@ -12,14 +12,13 @@ from .._methods.default import enough_differ
 from .._methods.power import items_needed
 from .._methods.results import Estimate, Interval, format_pvalue
 from .._methods.t_test import subtract
-from .._results.blocks import Units, percent
+from .._results.blocks import Units, WinRates, percent
 from .._results.plan import Plan
 from .._words import counted, option
 from ..runs._meanings import as_gains
 from .estimate import audited, estimate
 from .measure import Measure
 from .missing import Finding, missing_effect
-from .votes import win_rate_of
 
 _POWER = 0.8
 # Past this size, width falls as one over the root of the item count closely enough.
@@ -125,7 +124,8 @@ class Words:
         self.measure, self.finding, self.margin = measure, finding, margin
         self.difference = finding.estimate.interval
         rates = measure.pass_fail or bool(measure.scores.contest)
-        self.units = Units.to_show(self.difference, rates)
+        self.by_win_rate = bool(measure.scores.contest) and measure.statistic.is_mean
+        self.units = (WinRates if self.by_win_rate else Units).to_show(self.difference, rates)
         # The verdict on the complete pairs alone, and whatever the missing scores are.
         self.seen = measure.verdict_of(self.difference, margin)
         self.verdict = finding.verdict(measure, margin)
@@ -143,23 +143,17 @@ class Words:
                 f"Inconclusive: {new} looks {relation} than {old}, but missing scores leave doubt"
             )
         elif self.verdict == "no_worse":
-            loss = units.exact(self.margin or 0)
-            claim = f"No worse: a loss of {loss} from {old} to {new} is ruled out"
+            whose = f"for {new} against {old}" if self.by_win_rate else f"from {old} to {new}"
+            claim = f"No worse: {self._loss()} {whose} is ruled out"
         else:
             claim = f"{relation.title()}: {new} is {relation} than {old}"
         pvalue = format_pvalue(self.finding.estimate.pvalue or 0.0)
         direction = "; higher is taken as better" if self.measure.direction_is_assumed else ""
         if self.measure.direction == "lower":
             direction = "; lower is better"
-        if self.measure.scores.contest and self.measure.statistic.is_mean:
-            rate = win_rate_of(difference)
-            units = Units.to_show(rate, points=True)
-            return (
-                f"{claim}. The win rate of {new} is {units.score(rate.estimate)} "
-                f"({percent(rate.confidence_level)} interval "
-                f"{units.between(rate.low, rate.high)}), {pvalue}{direction}."
-            )
-        lead = "The difference" if sure else "On the scores present, the difference"
+        lead = f"The {units.noun}" if sure else f"On the scores present, the {units.noun}"
+        if self.by_win_rate:
+            lead += f" of {new}"
         if not self.measure.statistic.is_mean:
             lead += f" in {self.measure.statistic.name}"
         return (
@@ -167,6 +161,13 @@ class Words:
             f"({percent(difference.confidence_level)} interval "
             f"{units.span(difference.low, difference.high)}), {pvalue}{direction}."
         )
+
+    def _loss(self) -> str:
+        """The margin, as what it rules out."""
+        if self.by_win_rate:
+            threshold = -self.measure.sign * (self.margin or 0)
+            return f"a win rate as poor as {self.units.exact(threshold)}"
+        return f"a loss of {self.units.exact(self.margin or 0)}"
 
     def worst_case(self, worst: Interval | None, *, to_pass: bool = False) -> list[str]:
         """What unseen items would undo the verdict, if the bounded interval does not share it."""
@@ -195,8 +196,9 @@ class Words:
         if self.finding.extremes:
             ends = sorted(interval.estimate for interval in self.finding.extremes)
             effect = (
-                f"Depending on those scores, the difference is anywhere from {units.span(*ends)}"
-                f"{units.unit}, and its interval spans {units.span(*self.finding.span)}."
+                f"Depending on those scores, the {units.noun} is anywhere from "
+                f"{units.span(*ends)}{units.unit}, and its interval spans "
+                f"{units.span(*self.finding.span)}."
             )
         else:
             effect = missing_effect(measure)
@@ -233,6 +235,8 @@ class Words:
             ruled_out = f"{data} rule out a loss of more than {units.size(least)}"
             if most > 0 and not only_gaps:
                 ruled_out += f" and a gain of more than {units.size(most)}"
+            if self.by_win_rate:
+                ruled_out = f"{data} rule out a win rate outside {units.span(*finding.span)}"
             steps.append(f"{ruled_out}.")
         if only_gaps:
             policies = ["fail", "drop"] if measure.score_range and not measure.truth else ["drop"]
@@ -255,9 +259,9 @@ class Words:
         if fresh is None:
             return "These items show too little of the spread to size a fresh run from."
         if fresh.difference is None:
-            aim = f"ruling out a loss of {self.units.exact(self.margin or 0)} if the two are equal"
+            aim = f"ruling out {self._loss()} if the two are equal"
         else:
-            aim = f"finding a true difference of {self.units.exact(fresh.difference)}"
+            aim = f"finding a true {self.units.noun} of {self.units.exact(fresh.difference)}"
         more = ""
         if self.measure.clusters is not None:
             more = " (with proportionally more clusters)"

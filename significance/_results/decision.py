@@ -14,6 +14,7 @@ from .blocks import (
     Notes,
     Table,
     Units,
+    WinRates,
     id_list,
     percent,
     row_labels,
@@ -21,7 +22,7 @@ from .blocks import (
     shortened,
 )
 from .figures import Panel, draw_panels
-from .record import GateResult, Record, shows_rates
+from .record import GateResult, Record, units_for
 
 _OUTCOMES = {"fail": "failed", "undecided": "undecided", "pass": "passed"}
 _MOST_NAMED = 3
@@ -53,6 +54,8 @@ class _ShownGate:
     def rule(self) -> str:
         gate = self.gate
         side, sign = ("below", "+") if gate.direction == "lower" else ("above", "-")
+        if isinstance(self.units, WinRates) and (gate.margin or not gate.relative_margin):
+            return f"{side} {self.units.exact(self.threshold)}"
         if gate.relative_margin:
             size = self.units.size(gate.margin) if gate.margin else percent(gate.relative_margin)
             return f"{side} {sign}{size}"
@@ -71,9 +74,11 @@ def _was_tested(gate: GateResult) -> bool:
 def _shown_gates(result: Record) -> list[_ShownGate]:
     shown = []
     for gate in result.gates:
-        rates = gate.pass_fail or (bool(result.preference) and gate.metric == result.score)
-        guide = gate.difference if _was_tested(gate) else gate.baseline
-        shown.append(_ShownGate(gate, Units.to_show(guide or result.difference, rates)))
+        guide = (gate.difference if _was_tested(gate) else gate.baseline) or result.difference
+        if result.preference and (gate.metric, gate.statistic) == (result.score, "mean"):
+            shown.append(_ShownGate(gate, WinRates.to_show(guide)))
+        else:
+            shown.append(_ShownGate(gate, Units.to_show(guide, gate.pass_fail)))
     return shown
 
 
@@ -123,8 +128,9 @@ def _account(shown: _ShownGate, result: Record) -> str:
     if shown.ends is None or gate.difference is None:
         return f"Gate {shown.name} could not be judged: {gate.reason}."
     allowing = ", allowing for missing scores" if gate.missing_interval else ""
+    what = "win rate" if isinstance(units, WinRates) else f"difference in {shown.subject}"
     text = (
-        f"Gate {shown.name} needs the difference in {shown.subject} to be {shown.rule}. It is "
+        f"Gate {shown.name} needs the {what} to be {shown.rule}. It is "
         f"{units.change(gate.difference.estimate)}{units.unit} ({percent(level)} interval "
         f"{units.span(*shown.ends)}{allowing}): {gate.reason}."
     )
@@ -168,6 +174,9 @@ def _cells(shown: _ShownGate) -> list[str]:
     gate, units = shown.gate, shown.units
     scores = [units.score(own.estimate) if own else "-" for own in (gate.baseline, gate.candidate)]
     change = units.change(gate.difference.estimate) if gate.difference else "-"
+    if isinstance(units, WinRates):
+        # The interval and the rule are about the candidate's own rate.
+        scores, change = ["-", change], "-"
     ends = units.span(*shown.ends) if shown.ends else "-"
     return [gate.status, f"{gate.items:,}", *scores, change, ends, shown.rule]
 
@@ -193,7 +202,8 @@ def _facts(shown: _ShownGate, result: Record, ids: int, *, record: bool) -> list
 def figure_of(result: Record) -> Figure:
     panels = list(_gate_panels(result)) or [_main_panel(result)]
     level = percent(result.difference.confidence_level)
-    key = [f"Dot and bar: candidate minus baseline, with its {level} interval."]
+    what = "the estimate" if result.preference else "candidate minus baseline"
+    key = [f"Dot and bar: {what}, with its {level} interval."]
     if any(panel.seen and panel.with_gaps for panel in panels):
         key.append("Thin bar: the interval, allowing for missing scores.")
     if result.gates:
@@ -222,15 +232,18 @@ def _gate_panels(result: Record) -> Iterator[Panel]:
 
 def _main_panel(result: Record) -> Panel:
     seen, gaps, margin = result.difference, result.missing_interval, result.margin or 0.0
-    units = Units.to_show(seen, shows_rates(result))
+    units, threshold = units_for(result, seen), -sign_of(result.direction) * margin
+    rule = f"margin at {units.exact(threshold)}"
+    if not result.preference:
+        rule = f"margin of {units.exact(margin)}"
     return Panel(
-        "Difference",
+        units.noun.capitalize(),
         None,
-        f"margin of {units.exact(margin)}" if margin else "no difference",
+        rule if margin else "no difference",
         score_name(result.score, result.statistic),
         units,
         result.direction,
-        -sign_of(result.direction) * margin,
+        threshold,
         (seen.estimate, seen.low, seen.high),
         (gaps.low, gaps.high) if gaps else None,
     )

@@ -154,11 +154,6 @@ class Record(Shown):
     missing_ids: tuple[str, ...]
 
 
-def shows_rates(result: Record) -> bool:
-    """Whether the scores are shown in per cent, and their difference in points."""
-    return result.pass_fail or result.preference is not None
-
-
 def units_for(result: Record, difference: Interval) -> Units:
     """How to show a difference in the main score."""
     if result.preference:

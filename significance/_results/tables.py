@@ -37,7 +37,7 @@ class _Tabulated(Shown):
     warnings: tuple[str, ...]
     metric: str
     statistic: str
-    direction: str = "higher"
+    direction: str
     pass_fail: bool
 
     def _rows(self) -> list[_Row]:
@@ -175,6 +175,7 @@ class Description(_Tabulated):
     metric: str
     statistic: str
     average_over: str | None
+    direction: str
     pass_fail: bool
     score: Interval
     method: str

@@ -265,7 +265,8 @@ def line_up(runs: Sequence[RunData]) -> Scores:
             raise ValueError(
                 f"{first.source} and {run.source} have no item in common: the first has ids "
                 f"such as {listing(first.ids[:3])} and the second {listing(run.ids[:3])}. Compare "
-                f"runs on the same items, or choose another column with {option('id')}"
+                f"runs on the same items, or choose another column with {option('id')}. If the "
+                "items do differ, compare the totals, as in: significance counts 48/80 56/70"
             )
     scores = Scores(tuple(runs), ids, tuple(places))
     if len(runs) > 1 and all(run.check_documents and run.has("doc_hash") for run in runs):

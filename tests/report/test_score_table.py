@@ -148,3 +148,26 @@ def test_a_record_names_its_systems_in_its_title_and_banner(make_run, tmp_path):
     assert "<title>Comparison record: v2 against v1 &amp; co</title>" in page
     assert re.search('"sig-decision".*PASS.*Candidate: v2. Baseline: v1 &amp; co.</strong>', page)
     assert markdown.startswith("## Comparison record: v2 against v1 &amp; co\n\n**PASS")
+
+
+def test_one_runs_figure_says_when_lower_is_better():
+    assert "lower is better" in describe(range(20), lower_is_better=True).to_svg()
+
+
+@pytest.mark.parametrize("planned", [False, True])
+@pytest.mark.parametrize("wins", [42, 54])
+def test_a_record_on_preferences_keeps_to_the_win_rate(tmp_path, planned, wins):
+    winners = ["model_b"] * wins + ["model_a"] * (80 - wins)
+    votes = pd.DataFrame({"question_id": range(80), "winner": winners, "topic": ["a", "b"] * 40})
+    plan = Plan(items=80, gates=[Gate(margin=0.1)]) if planned else None
+    votes = votes.assign(model_a="old", model_b="new")
+    result = compare(votes, baseline="old", candidate="new", by="topic", margin=0.1, plan=plan)
+    result.save(tmp_path)
+    rate = result.preference.win_rate
+    for file in "record.md", "record.svg":
+        said = (tmp_path / file).read_text("utf-8").partition("### Plan")[0]
+        assert f"{rate.low:.1%} to {rate.high:.1%}" in said
+        assert "45%" in said or (file == "record.md" and result.verdict == "better")
+        assert not re.search(r"points|Difference|\+\d", said)
+    assert result.difference.estimate == pytest.approx(2 * rate.estimate - 1)
+    assert result.to_dict()["margin"] == 0.1
