@@ -69,3 +69,10 @@ def test_one_run_is_not_enough():
 def test_runs_with_no_item_in_common_are_sent_to_counts():
     with pytest.raises(ValueError, match="significance counts"):
         sig.compare({"a": 1, "b": 0}, {"c": 1, "d": 1})
+
+
+def test_a_frame_of_just_two_systems_needs_no_ids(pairs):
+    frame = pd.DataFrame(dict(zip(["old", "new"], pairs(60, 15, 5, 20), strict=True)))
+    assert sig.compare(frame, baseline="old", candidate="new").table.fixed == 15
+    with pytest.raises(ValueError, match="with baseline= and candidate="):
+        sig.compare(frame)

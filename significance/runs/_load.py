@@ -135,7 +135,7 @@ def load_pair(
     runs = load_runs(wanted, reading)
     refuse_same_cells(*runs)
     if all(map(is_frame, sources)) and all(run.rows and run.rows.id == "row" for run in runs):
-        checks.aligned(baseline=sources[0], candidate=sources[1])
+        checks.aligned(baseline=sources[0], candidate=sources[-1])
     return runs
 
 
@@ -229,7 +229,8 @@ def _pair_in(
         found = rows.distinct(column) if column else rows.columns
         raise ValueError(
             f"give a second file, or name two different systems in {rows.path} with "
-            f"{option('system')}; its {'systems' if column else 'columns'} are {listing(found, 20)}"
+            f"{option('baseline')} and {option('candidate')}; its "
+            f"{'systems' if column else 'columns'} are {listing(found, 20)}"
         )
     others = set(rows.columns) - {baseline, candidate}
     if reading.id is None and others <= UNNAMED and len(rows.columns) - len(others) == 2:
