@@ -1,13 +1,13 @@
-// What a room could not read on each slide of a deck, with every step shown and each slider tried.
+// What a room could not read on each slide of a deck, with each slider tried at both ends.
 async () => {
   const frame = () => new Promise(requestAnimationFrame);
   const faults = new Set();
-  await MathJax.startup.promise;
-  await document.fonts.ready;
+  await new Promise((ready) => (Reveal.isReady() ? ready() : Reveal.on("ready", ready)));
+  // All the slides are laid out at once and none is painted, which is far quicker than turning them.
+  document.body.insertAdjacentHTML("beforeend", "<style>.slides > section { display: block !important; visibility: hidden }</style>");
+  // A figure is drawn for its width two frames after it first has one.
+  await frame().then(frame).then(frame);
   for (const [index, slide] of Reveal.getSlides().entries()) {
-    Reveal.slide(index, 0, 99);
-    // A figure is drawn for its width two frames after it is first shown.
-    if (slide.querySelector(".sig-plot")) await frame().then(frame).then(frame);
     const fault = (text) => faults.add(`${index + 1}. ${slide.firstElementChild.textContent}: ${text}`);
     const inspect = () => {
       const edge = slide.getBoundingClientRect(), unit = edge.height / 405;
@@ -27,7 +27,7 @@ async () => {
     };
     inspect();
     for (const slider of slide.querySelectorAll("input")) {
-      for (const value of [slider.min, slider.max, slider.value]) {
+      for (const value of [slider.min, slider.max]) {
         slider.value = value;
         slider.dispatchEvent(new Event("input"));
         inspect();

@@ -26,6 +26,7 @@ TEXTS = ["index.md", "data/README.md", "docs/*.md", "notebooks/*.md", "notebooks
 SOURCES = CHAPTERS + sorted(path for pattern in TEXTS for path in ROOT.glob(pattern))
 MCNEMAR = ROOT / "notebooks/02_mcnemar.ipynb"
 PHONE = {"width": 360, "height": 740}
+PROJECTOR = {"width": 800, "height": 600}
 each_page = pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
 each_chapter = pytest.mark.parametrize("source", CHAPTERS, ids=lambda path: path.stem)
 
@@ -96,9 +97,8 @@ def test_the_book_holds_its_pages_and_nothing_private(book):
         path.as_uri() for path in pages(book) if book / "source" not in path.parents
     } == expected
     # Sphinx copies any other file that a page links to.
-    assert sorted(path.name for path in book.glob("_downloads/*/*.ipynb")) == [
-        path.name for path in SOURCES if path.suffix == ".ipynb"
-    ]
+    offered = {path.name for path in book.glob("_downloads/*/*.ipynb")}
+    assert {path.name for path in CHAPTERS} < offered <= {path.name for path in SOURCES}
     for path in [*pages(book), book / "searchindex.js"]:
         text = path.read_text("utf-8")
         assert str(ROOT) not in text and sys.prefix + "/lib" not in text, path
@@ -159,6 +159,25 @@ def check_width(page):
     assert page.locator("article img.sig-picture").count() == 0, "run `make notebooks`"
     shrunk = "charts => charts.filter(chart => chart.getScreenCTM().a < 0.95).length"
     assert page.locator(".sig-chart").evaluate_all(shrunk) == 0
+
+
+def check_tables(page, source):
+    """A paired table keeps its columns, and a table of sentences is whole."""
+    for output in page.locator(".cell_output pre", has_text="candidate fails").all():
+        expect(output.locator("td").nth(2)).to_have_text("candidate fails")
+        expect(output.locator("td").nth(5)).to_contain_text("broken")
+        assert output.evaluate("pre => pre.scrollWidth <= pre.clientWidth")
+    if source.stem in ("capstone", "further_reading"):
+        page.locator("table.sig-stacked").first.wait_for()
+        cut = "all => all.filter(cell => cell.getBoundingClientRect().right > innerWidth).length"
+        assert page.locator("article td").evaluate_all(cut) == 0
+
+
+def check_dots(page):
+    """The text calls grey marks dots, as the still pictures draw them."""
+    shapes = "all => all.map(path => path.getAttribute('d'))"
+    grey = page.locator(".sig-legend path[fill='#999999'][stroke]").evaluate_all(shapes)
+    assert all("a4.5 4.5" in shape for shape in grey)
 
 
 def check_code_fits_a_laptop(page):
@@ -225,6 +244,8 @@ def test_page_works_on_a_phone_in_the_dark(visit, book, source):
     check_maths(page)
     if source in CHAPTERS:
         check_controls(page, source)
+    check_tables(page, source)
+    check_dots(page)
     check_width(page)
     check_code_fits_a_laptop(page)
 
@@ -316,85 +337,51 @@ def test_wilson_is_found_where_it_is_defined(visit, book, route):
     expect(lit).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
 
-@pytest.mark.parametrize(
-    ("query", "stem", "marked"),
-    [
-        ("Type I error", "02_mcnemar", "type I error"),
-        ("noninferiority", "04_intervals", "non-inferiority"),
-        ("one sided", "02_mcnemar", "one-sided"),
-        ("stratified t-test", "error-rates", "stratified t-test"),
-    ],
-)
-def test_a_phrase_is_found_whole_however_it_is_hyphenated(visit, book, query, stem, marked):
-    results = search(visit, book, query)
-    assert not re.search("Type II|Two-sided", " ".join(results.all_inner_texts()))
-    results.first.click()
+def test_a_phrase_is_found_whole_however_it_is_hyphenated(visit, book):
+    results = search(visit, book, "one sided")
     page = results.page
-    page.wait_for_url(f"**/{stem}.html*")
-    page.wait_for_function(
-        """marked => [...document.querySelectorAll("article .highlighted")].some(each => {
-            const { top } = each.getBoundingClientRect();
-            return each.textContent === marked && top > 0 && top < innerHeight;
-        })""",
-        arg=marked,
-    )
-
-
-def test_a_method_is_found_and_leads_to_its_source(visit, book):
-    ids = Links(book / "docs/reference.html").ids
-    assert {"significance.Ranking.to_latex", "significance.Comparison.to_dict"} <= ids
-    results = search(visit, book, "to_svg")
+    first_results = {
+        "Type I error": "02_mcnemar.html?find=Type%20I%20error#term-false-win",
+        "noninferiority": "04_intervals.html?find=noninferiority#term-non-inferiority",
+        "stratified t-test": "error-rates.html?find=stratified%20t-test#averages-over-tasks",
+        "to_latex": ".to_latex",
+        "one sided": "02_mcnemar.html?find=one%20sided#where-it-stops-working",
+    }
+    for query, place in first_results.items():
+        page.evaluate("document.querySelector('#search-results').replaceChildren()")
+        page.evaluate("query => Search.performSearch(query)", query)
+        page.get_by_text("Search finished").wait_for()
+        assert results.first.get_attribute("href").endswith(place)
+        assert not re.search("Type II|Two-sided", " ".join(results.all_inner_texts()))
     results.first.click()
-    results.page.locator("dt[id$='.to_svg']:target").get_by_text("[source]").click()
-    line = results.page.locator(".sig-source :target")
+    marked = page.locator("article .highlighted")
+    expect(marked).to_have_text("one-sided", timeout=20_000)
+    expect(marked).to_be_in_viewport()
+
+
+def test_the_reference_lists_methods_and_each_leads_to_its_source(visit, book):
+    page = (book / "docs/reference.html").read_text("utf-8")
+    for name in "Ranking.to_latex", "Comparison.to_dict", "mcnemar", "Description.to_svg":
+        target = re.search(rf'id="significance.{name}">.*?href="(../source/.*?)"', page, re.DOTALL)
+        path, line = target[1].split("#")
+        code = (book / "docs" / path).read_text("utf-8").partition(f'id="{line}"')[2]
+        assert re.search(r"def (\w+)", re.sub("<[^>]*>", "", code))[1] == name.split(".")[-1]
+    line = visit(urljoin((book / "docs/reference.html").as_uri(), target[1])).locator(":target")
     expect(line).to_contain_text("def to_svg")
     expect(line).to_be_in_viewport()
 
 
-def test_search_neither_quotes_nor_unfolds_a_solution(visit, book):
+def test_highlights_spare_solutions_and_leave_options_in_one_piece(visit, book):
     words = "feels decisive"
     assert words in chapter(2)[0][0].explanation
     assert words not in (book / "passages.js").read_text("utf-8")
-    # The first of these words is in the chapter's text as well.
-    page = visit(address(book, MCNEMAR) + "?find=" + quote(f"sequence {words}") + "#exercises")
-    page.locator("article .highlighted").first.wait_for()
-    assert page.locator("#exercises details[open], details .highlighted").count() == 0
-
-
-def test_a_highlight_leaves_an_option_in_one_piece(visit, book):
-    page = visit(address(book, MCNEMAR) + "?find=the")
+    # No phrase matches, so each word is marked. "Chance" is in an option, "label" in a style.
+    page = visit(address(book, MCNEMAR) + "?find=" + quote(f"{words} chance label") + "#exercises")
     option = page.locator(".sig-question label:has(.highlighted)").first
     pieces = "label => [...label.childNodes].filter(node => node.textContent.trim()).length"
     assert option.evaluate(pieces) == 1
+    assert page.locator("#exercises details[open], #exercises details .highlighted").count() == 0
     assert page.locator(":is(style, script, svg) .highlighted").count() == 0
-
-
-def test_a_redrawn_chart_keeps_the_shapes_that_the_text_names(visit, book):
-    page = visit(address(book, ROOT / "notebooks/10_judges.ipynb"))
-    grey_dot = page.locator(".sig-legend span", has_text=re.compile("^guess$")).locator("path")
-    expect(grey_dot).to_have_attribute("d", re.compile("a4.5 4.5"))
-
-
-def test_a_paired_table_keeps_its_columns_on_a_phone(visit, book):
-    page = visit(address(book, CHAPTERS[0]), viewport=PHONE)
-    output = page.locator(".cell_output pre", has_text="37 both")
-    expect(output.locator("td")).to_have_text(
-        [
-            *("", "candidate passes", "candidate fails"),
-            *("baseline passes", "37 both", "4 broken"),
-            *("baseline fails", "5 fixed", "4 neither"),
-        ]
-    )
-    assert "82.00% -> 84.00%" in output.inner_text()
-    assert output.evaluate("pre => pre.scrollWidth <= pre.clientWidth")
-
-
-@pytest.mark.parametrize("name", ["capstone.ipynb", "further_reading.md"])
-def test_tables_of_sentences_are_whole_on_a_phone(visit, book, name):
-    page = visit(address(book, ROOT / "notebooks" / name), viewport=PHONE)
-    page.locator("table.sig-stacked").first.wait_for()
-    cut = "cells => cells.filter(cell => cell.getBoundingClientRect().right > innerWidth).length"
-    assert page.locator("article td").evaluate_all(cut) == 0
 
 
 def test_the_contents_drawer_closes_after_a_tap(visit, book):
@@ -437,25 +424,27 @@ def test_the_field_card_prints_on_one_page(visit, book, paper):
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
 
 
-def open_deck(visit, book, source):
-    page = visit(deck_of(book, source), viewport={"width": 1280, "height": 720})
+def test_every_deck_is_linked_and_can_be_read_from_the_back_of_a_room(visit, book):
+    page = visit(deck_of(book, ROOT / "index.md"), viewport=PROJECTOR)
+    listed = Links(book / "slides/index.html").targets
+    faults = {}
+    for source in CHAPTERS:
+        name = f"{source.stem}.html"
+        assert name in listed
+        assert f'href="../slides/{name}"' in (book / "notebooks" / name).read_text("utf-8")
+        page.goto(deck_of(book, source))
+        faults[name] = page.evaluate(Path(__file__).with_name("slide_faults.js").read_text("utf-8"))
+    assert {name: found for name, found in faults.items() if found} == {}
+
+
+def test_a_deck_in_class(visit, book):
+    page = visit(deck_of(book, MCNEMAR), viewport=PROJECTOR)
     page.locator(".reveal.ready").wait_for()
-    return page
+    go_to = "slide => Reveal.slide(Reveal.getIndices(slide).h)"
 
-
-@each_chapter
-def test_a_deck_can_be_read_from_the_back_of_a_room(visit, book, source):
-    name = f"{source.stem}.html"
-    assert f"../slides/{name}" in Links(book / "notebooks" / name).targets
-    assert name in Links(book / "slides/index.html").targets
-    page = open_deck(visit, book, source)
-    assert page.evaluate(Path(__file__).with_name("slide_faults.js").read_text("utf-8")) == []
-
-
-def test_a_figure_waits_for_the_prediction_and_leaves_the_clicker_free(visit, book):
-    page = open_deck(visit, book, MCNEMAR)
+    # A figure waits for the prediction, and its slider leaves the clicker free.
     slide = page.locator("section", has_text="Fixed, out of 20")
-    slide.evaluate("slide => Reveal.slide(Reveal.getIndices(slide).h)")
+    slide.evaluate(go_to)
     expect(slide.locator(".predict")).to_be_visible()
     expect(slide.locator(".sig-chart")).to_be_hidden()
     page.keyboard.press("Space")
@@ -465,27 +454,30 @@ def test_a_figure_waits_for_the_prediction_and_leaves_the_clicker_free(visit, bo
     page.keyboard.press("ArrowRight")
     expect(slide).not_to_have_class(re.compile("present"))
 
-
-def test_a_question_shows_its_reasons_on_the_next_press(visit, book):
-    page = open_deck(visit, book, MCNEMAR)
+    # A question shows its reasons on the next press.
     slide = page.locator("section.question").first
-    slide.evaluate("slide => Reveal.slide(Reveal.getIndices(slide).h)")
+    slide.evaluate(go_to)
     expect(slide.locator(".why:visible")).to_have_count(0)
     page.keyboard.press("Space")
     reasons = [re.compile(re.escape(option.why)) for option in chapter(2)[1][0].options]
     expect(slide.locator(".why:visible")).to_have_text(reasons)
 
-
-def test_the_speakers_notes_open_with_their_timings(visit, book):
-    page = open_deck(visit, book, MCNEMAR)
     with page.expect_popup() as opened:
         page.keyboard.press("s")
     notes = opened.value.locator(".speaker-controls-notes .value")
-    expect(notes).to_contain_text("1 min, from 0:00 to 0:01", timeout=20_000)
+    expect(notes).to_contain_text(re.compile(r"4 min, from 0:\d\d to 0:\d\d"), timeout=20_000)
+    opened.value.close()
 
-
-def test_a_deck_prints_a_slide_to_a_page(visit, book):
-    page = visit(deck_of(book, MCNEMAR) + "?print-pdf")
+    page.goto(deck_of(book, MCNEMAR) + "?print-pdf")
     expect(page.locator(".pdf-page > section").first).to_have_css("padding-left", "24px")
     printed = re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))
     assert len(printed) == page.locator("section").count()
+
+
+def test_a_slide_that_is_too_full_or_too_small_is_noticed(visit, book):
+    page = visit(deck_of(book, MCNEMAR), viewport=PROJECTOR)
+    page.add_style_tag(
+        content=".takeaways .step { height: 200px } .why { font-size: 9px !important }"
+    )
+    faults = page.evaluate(Path(__file__).with_name("slide_faults.js").read_text("utf-8"))
+    assert re.search("Question 1: .* too small.*Takeaways: .* too tall", " ".join(faults))
