@@ -105,7 +105,6 @@ def test_an_editor_finds_the_signature_and_the_definition(name):
     script = jedi.Script(
         f"import significance as sig\nsig.{name}(",
         project=jedi.Project(PACKAGE.parent),
-        environment=jedi.InterpreterEnvironment(),
     )
     (found,) = script.goto(2, 5, follow_imports=True)
     assert (found.module_path, found.line) == (

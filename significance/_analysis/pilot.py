@@ -109,7 +109,7 @@ def _forecast(
         margin = gate.relative_margin * own_score(measure, 0).interval.estimate
         if margin <= 0:
             raise ValueError("a relative margin needs a baseline above 0")
-        if not (measure.truth or measure.pass_fail):
+        if not (measure.truth or plan.stopping == "sequential"):
             measure = replace(measure, stretch=-sign * gate.relative_margin)
     old, new = measure.values
     gains = sign * subtract(old * (1 + measure.stretch), new)
@@ -134,7 +134,8 @@ def _forecast(
     elif not forecast.variance:
         raise ValueError("the pilot's items do not vary, so it needs a larger pilot")
 
-    if measure.statistic.quantile or measure.groups is not None:
+    scaled_passes = measure.stretch and measure.pass_fail
+    if measure.statistic.quantile or measure.groups is not None or scaled_passes:
         # These have no variance for one item, so it is worked back from the pilot's interval.
         width = estimate(replace(measure, level=0.95, whole_runs=None)).interval.width
         error = width / (2 * scipy.special.ndtri(0.975))
