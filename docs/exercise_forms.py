@@ -124,8 +124,8 @@ def replace_cells(section: nodes.section, exercise: Exercise, chapter_name: str)
 
 
 def adapt_chapter(app, doctree):
-    found = re.fullmatch(r"notebooks/((\d\d)_\w+|capstone)", app.env.docname)
-    if not found:
+    found = re.fullmatch(r"notebooks/((\d\d)?\w+)", app.env.docname)
+    if not found or app.env.doc2path(found[0]).suffix != ".ipynb":
         return
     exercises = {each.id: each for each in chapter(int(found[2]))[0]} if found[2] else {}
     sections = list(doctree.findall(nodes.section))
@@ -136,7 +136,7 @@ def adapt_chapter(app, doctree):
         elif exercise := exercises.get(title.split()[0]):
             replace_cells(section, exercise, found[1])
     download = addnodes.download_reference("", reftarget=f"{found[1]}.ipynb", refdoc=found[0])
-    download += nodes.inline("", "Download this chapter’s notebook")
+    download += nodes.inline("", f"Download this {'chapter’s ' if found[2] else ''}notebook")
     how = nodes.reference("", "How to run it", refuri="../index.html#running-the-notebooks")
     line = nodes.paragraph("", "", download, nodes.Text(" · "), how, classes=["sig-aside"])
     sections[0].insert(sections[0].first_child_matching_class(nodes.paragraph), line)

@@ -14,7 +14,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from docs.python_in_page import PYODIDE_VERSION
 
-# The first release with a wheel for Pyodide on PyPI.
+# PyPI has a wheel of this for Pyodide, and none of the release that the lock file names.
 NUMPY_VERSION = "2.6.0rc1"
 
 
