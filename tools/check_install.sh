@@ -58,7 +58,7 @@ assert homework and solutions
 assert not [code for code in solutions if code.splitlines()[-1] in text]
 PYTHON
 
-echo "== Start, compare, describe and rank, without Jupyter"
+echo "== Start, compare, describe, rank and counts, without Jupyter"
 significance start course
 test -f course/notebooks/glossary.md
 test -f course/docs/grading.md
@@ -66,6 +66,7 @@ significance compare course/data/runs.csv --baseline small --candidate base --js
 grep '"verdict": "better"' result.json
 significance describe course/data/runs.csv --system base | grep "75.8%"
 significance rank course/data/runs.csv | grep "could be first"
+significance counts 48/80 56/70 | grep "+20.0 points"
 
 echo "== Add the course extra, run a chapter and check an exercise"
 pip install --quiet "$with_course"
