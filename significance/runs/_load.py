@@ -21,6 +21,7 @@ from ._names import UNNAMED, among
 from ._rows import Rows
 from ._run import Run, data_of
 from ._select import Reading, lists_items_once, named_systems, select, system_column, transposed
+from ._source import Source
 from ._votes import Votes, holds_votes, read_votes, sides_of, usual_pair
 
 ROLES = ("baseline", "candidate")
@@ -144,7 +145,7 @@ def read_table(source: Any, role: str, reading: Reading) -> Rows:
     if is_frame(source):
         rows = read_frame(role, source)
     elif isinstance(source, str | os.PathLike):
-        rows = read_rows(source, id=reading.id, filter=reading.filter, score=reading.score)
+        rows = read_rows(Source(os.fspath(source), reading.id, reading.filter, reading.score))
     else:
         raise ValueError(
             f"a run is read from a path or a data frame, got a {type(source).__name__}"

@@ -50,7 +50,7 @@ class Rows:
     aliases: dict[str, str] = field(default_factory=dict)
     applies: dict[str, list[int]] = field(default_factory=dict)
     # Warnings for whoever chooses this column, of this system or (under None) of any.
-    _notes: dict[tuple[str, str | None], list[str]] = field(default_factory=dict)
+    _notes: dict[tuple[str, str | None], dict[str, None]] = field(default_factory=dict)
     # Whether cells are split by semicolons, as where the comma is the decimal mark.
     semicolons: bool = False
     # The score columns that hold more than plain numbers.
@@ -118,11 +118,10 @@ class Rows:
 
     def note(self, columns: Iterable[str], text: str, system: str | None = None) -> None:
         for column in columns:
-            self._notes.setdefault((column, system), []).append(text)
+            self._notes.setdefault((column, system), {})[text] = None
 
     def notes(self, column: str, system: str | None) -> list[str]:
-        keys = dict.fromkeys([(column, None), (column, system)])
-        notes = list(dict.fromkeys(text for key in keys for text in self._notes.get(key, [])))
+        notes = list(self._notes.get((column, None), {}) | self._notes.get((column, system), {}))
         if len(notes) > 4:
             notes[3:] = [f"{len(notes) - 3:,} more warnings about {column!r} are not shown."]
         return notes

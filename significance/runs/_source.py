@@ -10,8 +10,10 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -57,32 +59,32 @@ class Source:
         data = read_bytes(self.path)
         self.sha256 = hashlib.sha256(data).hexdigest()
         if data.startswith(b"\x1f\x8b"):
-            data = _gunzip(self.path, data)
+            with unpacking(self.path), gzip.open(io.BytesIO(data)) as file:
+                # Seeking unpacks without keeping anything, and stops at the end.
+                check_unpacked(self.path, size := file.seek(MAX_FILE_BYTES + 1))
+                file.seek(0)
+                data = file.read(size)
         for start, kind in _UNSUPPORTED.items():
             if data.startswith(start):
                 raise ValueError(f"{self.path} is {kind}; give the scores as CSV or JSON Lines")
         return data
 
-    def _at(self, path: Path) -> "Source":
-        return Source(str(path), self.id, self.filter, self.score)
-
-    def files(self, *patterns: str) -> list["Source"]:
-        """A folder's files that match, but for hidden ones."""
-        if self.layout != "folder":
-            return []
+    def files(self, *patterns: str) -> list[Path]:
+        """A folder's files that match, but for hidden ones. A file has none."""
         found = {file for pattern in patterns for file in Path(self.path).glob(pattern)}
-        return [self._at(f) for f in sorted(found) if f.is_file() and not f.name.startswith(".")]
+        return sorted(file for file in found if file.is_file() and not file.name.startswith("."))
 
-    def each(self, files: list["Source"]) -> Iterator["Source"]:
-        """The files one at a time, so that only one is held in memory, and hashed as they go."""
+    def each(self, files: list[Path]) -> Iterator["Source"]:
+        """This file, or these of this folder: hashed, and held in memory one at a time."""
+        if self.layout != "folder":
+            yield self
         digest = hashlib.sha256()
-        for file in files:
-            if file is not self:
-                file = self._at(Path(file.path))
-                if not file.data:
-                    raise ValueError(f"{file.path} is empty; remove it or run it again")
-                digest.update(f"{file.sha256}  {Path(file.path).name}\n".encode())
-                self.sha256 = digest.hexdigest()
+        for path in files:
+            file = replace(self, path=str(path))
+            if not file.data:
+                raise ValueError(f"{path} is empty; remove it or run it again")
+            digest.update(f"{file.sha256}  {path.name}\n".encode())
+            self.sha256 = digest.hexdigest()
             yield file
 
     def main(self, name: str) -> "Source":
@@ -94,7 +96,7 @@ class Source:
         path = Path(self.path, name) if self.layout == "folder" else Path(self.path).with_name(name)
         return Source(str(path)).fields if path.is_file() else {}
 
-    def two_runs(self, task: str, first: str, second: str) -> ValueError:
+    def two_runs(self, task: str, first: object, second: object) -> ValueError:
         return ValueError(
             f"{self.path} holds more than one run of the task {task!r}: {first} and {second}. "
             "Name one file, or give each run its own folder"
@@ -111,7 +113,10 @@ class Source:
             return "folder"
         if self.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return "zip"
-        top, name = _top_lines(self.text()), self.path.lower().removesuffix(".gz")
+        # One line may be the whole file, and only its ends matter here.
+        ends = (line if len(line) < 2**20 else line[:999] + line[-999:] for line in self.text())
+        top = list(islice(filter(None, map(str.strip, ends)), 2))
+        name = self.path.lower().removesuffix(".gz")
         if not top:
             raise ValueError(f"{self.path} is empty")
         if not _JSON.match(top[0]):
@@ -143,26 +148,20 @@ class Source:
         if self.layout == "list":
             yield from enumerate(self._document, 1)
         elif self.layout == "lines":
-            yield from _json_lines(self.path, self.text())
+            for number, line in enumerate(self.text(), 1):
+                if line := line.strip().lstrip("\ufeff"):
+                    yield number, parse_json(self.path, line, number)
 
     @cached_property
     def first(self) -> Record:
         """The first of the records if it is an object, and otherwise nothing."""
-        _, record = next(self.records(), (0, None))
-        return record if isinstance(record, dict) else {}
+        return first_of([record for _, record in islice(self.records(), 1)])
 
 
-def _top_lines(text: io.TextIOWrapper) -> list[str]:
-    """The first two filled lines, less the middle of any that is very long."""
-    top: list[str] = []
-    while len(top) < 2 and (start := text.readline(2**20)):
-        end, piece = "", start
-        while piece and not piece.endswith(("\n", "\r")):
-            piece = text.readline(2**20)
-            end = piece if piece.strip() else end
-        if line := (start + end).strip():
-            top.append(line)
-    return top
+def first_of(entries: Any) -> Record:
+    """The first entry if this is a list that starts with an object, and otherwise nothing."""
+    first = entries[0] if isinstance(entries, list) and entries else None
+    return first if isinstance(first, dict) else {}
 
 
 def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -176,19 +175,16 @@ def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
     raise ValueError(f"{path} is larger than the limit of {limit // 2**20:,} MiB")
 
 
-def _gunzip(path: str, packed: bytes) -> bytes:
+@contextmanager
+def unpacking(path: str, *errors: type[Exception]) -> Iterator[None]:
+    """Give one message for a damaged file, whichever library finds the damage."""
+    errors += OSError, EOFError, zlib.error
     try:
-        with gzip.open(io.BytesIO(packed)) as file:
-            # Seeking unpacks without keeping anything, and stops at the end.
-            check_unpacked(path, size := file.seek(MAX_FILE_BYTES + 1))
-            file.seek(0)
-            return file.read(size)
-    except (OSError, EOFError, zlib.error) as error:
-        raise cannot_unpack(path, error) from None
-
-
-def cannot_unpack(path: str, error: Exception) -> ValueError:
-    return ValueError(f"{path} cannot be unpacked ({error}). If it was cut short, copy it again")
+        yield
+    except errors as error:
+        raise ValueError(
+            f"{path} cannot be unpacked ({error}). If it was cut short, copy or save it again"
+        ) from None
 
 
 def check_unpacked(path: str, size: int) -> None:
@@ -207,15 +203,6 @@ def library(module: str, path: str, kind: str) -> Any:
             f"{path} is in {kind}'s format, which needs {module}. Install the extra "
             "'significance[files]', or save the scores as CSV"
         ) from None
-
-
-def _json_lines(path: str, text: io.TextIOWrapper) -> Iterator[tuple[int, Record]]:
-    for number, line in enumerate(text, 1):
-        if line := line.strip().lstrip("\ufeff"):
-            record = parse_json(path, line, number)
-            if not isinstance(record, dict):
-                raise ValueError(f"{path}, line {number}: each line must be one JSON object")
-            yield number, record
 
 
 def encoding_of(path: str, data: bytes) -> str:
@@ -238,7 +225,7 @@ def encoding_of(path: str, data: bytes) -> str:
 
 
 def parse_json(path: str, text: str, line: int | None = None) -> Any:
-    """Parse a whole file, or the given line of one."""
+    """Parse a whole file, or the given line of JSON Lines."""
     where = path if line is None else f"{path}, line {line}"
     try:
         value = _DECODER.decode(text)
@@ -246,6 +233,8 @@ def parse_json(path: str, text: str, line: int | None = None) -> Any:
         many_brackets = text.count("[") + text.count("{") > MAX_NESTING
         if many_brackets and sum(1 for _ in levels([value])) > MAX_NESTING:
             raise RecursionError
+        if line and not isinstance(value, dict):
+            raise ValueError("each line must be one JSON object")
     except json.JSONDecodeError as error:
         raise ValueError(
             f"{path}, line {line or error.lineno}: not valid JSON ({error.msg}, column "

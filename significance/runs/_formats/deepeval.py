@@ -6,8 +6,7 @@ from typing import Any
 
 from .._rows import Rows
 from .._source import Record, Source
-from .reported import check_reported
-from .trials import Trial, add_trials
+from .trials import Trial, add_trials, check_reported
 
 _LISTS = ("testCases", "conversationalTestCases")
 # evaluationCost and runDuration are the judge's, so they are not among these.
@@ -16,22 +15,11 @@ _EXPENSES = ("tokenCost", "completionTime", "inputTokenCount", "outputTokenCount
 _POSITION = re.compile(r"test_case_?\d+|^test.*\[.*\]")
 
 
-def recognise(source: Source) -> bool:
-    cases = _cases(_run(source))
-    return any(isinstance(case, dict) and "metricsData" in case for case in cases)
-
-
-def _run(source: Source) -> Any:
-    return source.fields.get("testRunData") or source.fields
-
-
-def _cases(run: Record) -> list[Any]:
-    return [case for name in _LISTS if isinstance(run.get(name), list) for case in run[name]]
-
-
-def read(source: Source) -> Rows:
-    run = _run(source)
-    cases = _cases(run)
+def read(source: Source) -> Rows | None:
+    run = source.fields.get("testRunData") or source.fields
+    cases = [case for name in _LISTS if isinstance(run.get(name), list) for case in run[name]]
+    if not any(isinstance(case, dict) and "metricsData" in case for case in cases):
+        return None
     names = {str(case.get("name", "test_case_0")) for case in cases}
     named = len(names) == len(cases) and not any(map(_POSITION.search, names))
     rows = Rows(source.path, "DeepEval", unit="test case", metrics=["success"])

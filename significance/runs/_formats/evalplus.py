@@ -4,26 +4,22 @@ from itertools import zip_longest
 from typing import Any
 
 from .._rows import Rows
-from .._source import Source
-from .reported import check_reported
-from .trials import Trial, add_trials
+from .._source import Source, first_of
+from .trials import Trial, add_trials, check_reported
 
 _PASSES = ("pass", "success")
 
 
-def recognise(source: Source) -> bool:
-    tasks = source.fields.get("eval")
+def read(source: Source) -> Rows | None:
+    tasks: Any = source.fields.get("eval")
     first = next(iter(tasks.values()), None) if isinstance(tasks, dict) else None
-    sample = first[0] if isinstance(first, list) and first else first
-    return isinstance(sample, dict) and ("base_status" in sample or "nfiles" in sample)
-
-
-def read(source: Source) -> Rows:
+    if not {"base_status", "nfiles"} & (first_of(first) or first_of([first])).keys():
+        return None
     # The hash names the set of extra tests, which the base tests do not depend on.
     scope = None if source.score == "base_status" else source.fields.get("hash")
     trials = [
         Trial(task, _passes(*statuses), scope=scope, turn=(len(task), task))
-        for task, samples in source.fields["eval"].items()
+        for task, samples in tasks.items()
         for statuses in _statuses(samples)
     ]
     rows = Rows(source.path, "EvalPlus", unit="sample", id="task_id")

@@ -5,14 +5,13 @@ import io
 import re
 import warnings
 import zipfile
-import zlib
 from collections import defaultdict
 from typing import Any
 
 from ..._words import listing
 from .. import _cells, _names
 from .._rows import Rows
-from .._source import Source, check_unpacked, library
+from .._source import Source, check_unpacked, library, unpacking
 from . import delimited
 
 # openpyxl's reader of large files tells of neither merged cells nor formulas without values.
@@ -20,12 +19,10 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _FORMULA = re.compile(rb'<c r="([A-Z]+\d+)"([^>/]*)><f\b(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v>([^<]*))?')
 
 
-def recognise(source: Source) -> bool:
+def read(source: Source) -> Rows | None:
     # A zip archive spells out the names of its members.
-    return source.layout == "zip" and b"xl/workbook.xml" in source.data
-
-
-def read(source: Source) -> Rows:
+    if source.layout != "zip" or b"xl/workbook.xml" not in source.data:
+        return None
     path, (sheets, hidden) = source.path, _sheets(source)
     tables, errors = {}, []
     for title, text in sheets.items():
@@ -61,7 +58,7 @@ def _sheets(source: Source) -> tuple[dict[str, bytes], set[str]]:
     """The sheets that hold anything, and the titles of those that are hidden."""
     openpyxl = library("openpyxl", source.path, "Excel")
     file = io.BytesIO(source.data)
-    try:
+    with unpacking(source.path, zipfile.BadZipFile, SyntaxError):
         archive = zipfile.ZipFile(file)
         check_unpacked(source.path, sum(each.file_size for each in archive.filelist))
         # A program that writes formulas leaves it to the spreadsheet to calculate them.
@@ -70,10 +67,6 @@ def _sheets(source: Source) -> tuple[dict[str, bytes], set[str]]:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             texts = {sheet.title: _as_csv(source.path, sheet, fresh) for sheet in book.worksheets}
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, SyntaxError) as error:
-        raise ValueError(
-            f"{source.path} cannot be read as an Excel workbook ({error}). Save it again"
-        ) from None
     hidden = {sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"}
     return {title: text for title, text in texts.items() if text}, hidden
 

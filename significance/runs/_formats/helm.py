@@ -5,22 +5,21 @@ from .._rows import Rows
 from .._source import Source
 from .trials import Trial, add_trials
 
-_FILE = "per_instance_stats.json"
 _BOOKKEEPING = ("num_", "finish_reason_", "training_", "inference_", "batch_size", "prompt_trunc")
 
 
-def recognise(source: Source) -> bool:
-    first = source.main(_FILE).first
-    return {"instance_id", "train_trial_index"} <= first.keys() and "stats" in first
-
-
-def read(source: Source) -> Rows:
-    rows = Rows(source.path, "HELM", unit="record", id="instance_id")
-    scenario = _scenario(source)
+def read(source: Source) -> Rows | None:
+    file = source.main("per_instance_stats.json")
+    if not {"instance_id", "train_trial_index", "stats"} <= file.first.keys():
+        return None
+    rows, scenario = Rows(source.path, "HELM", unit="record", id="instance_id"), None
+    if spec := source.beside("run_spec.json").get("scenario_spec"):
+        settings = [f"{name}={value}" for name, value in sorted((spec.get("args") or {}).items())]
+        scenario = " ".join([spec["class_name"].rpartition(".")[2], *settings])
     # Each family of metrics writes its own entry for the same instance.
     trials: dict[tuple[str, int], Trial] = {}
     perturbed = False
-    for _, entry in source.main(_FILE).records():
+    for _, entry in file.records():
         id, attempt = key = entry["instance_id"], entry["train_trial_index"]
         for stat in entry["stats"]:
             name = stat["name"]
@@ -53,10 +52,3 @@ def read(source: Source) -> Rows:
             f"pooled. Choose one with {option('filter', splits[0])}."
         )
     return rows
-
-
-def _scenario(source: Source) -> str | None:
-    if not (spec := source.beside("run_spec.json").get("scenario_spec")):
-        return None
-    settings = [f"{name}={value}" for name, value in sorted((spec.get("args") or {}).items())]
-    return " ".join([spec["class_name"].rpartition(".")[2], *settings])

@@ -6,109 +6,67 @@ import json
 import re
 import string
 import sys
-import zlib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 from ..._words import counted, listing, option, quoted
 from .._names import key
 from .._rows import Rows, progress
-from .._source import Record, Source, cannot_unpack, levels, parse_json
-from .reported import check_reported
-from .trials import Trial, add_trials
+from .._source import Record, Source, levels, parse_json, unpacking
+from .trials import Trial, add_trials, check_reported, totals
 
 MAX_MEMBER_BYTES = 512 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _TIMES, _USAGE = ("total_time", "working_time"), ("total_tokens", "total_cost")
 _SPREADS = re.compile(r"std|var$|^ci(_|$)|lower|upper")
+# An eval set keeps lists of its logs beside them.
+_LISTS = ("logs.json", "listing.json", "eval-set.json")
 
 
-@dataclass
-class _Log:
-    path: str
-    header: Record
-    trials: list[Trial] = field(default_factory=list)
-    metrics: dict[str, None] = field(default_factory=dict)
-    # What to say of some columns, by the columns.
-    notes: dict[tuple[str, ...], str] = field(default_factory=dict)
-
-    @property
-    def spec(self) -> Record:
-        return dict(self.header["eval"])
-
-    @property
-    def task(self) -> str:
-        return str(self.spec.get("task"))
-
-    @property
-    def planned(self) -> list[Any]:
-        return (self.spec.get("dataset") or {}).get("sample_ids") or []
-
-    @property
-    def epochs(self) -> int:
-        return (self.spec.get("config") or {}).get("epochs") or 1
-
-    @property
-    def reducers(self) -> list[str]:
-        return (self.spec.get("config") or {}).get("epochs_reducer") or ["mean"]
-
-
-def recognise(source: Source) -> bool:
-    if source.layout == "folder":
-        return bool(source.files("**/*.eval")) or any(
-            map(recognise, source.each(_json_logs(source)[:1]))
-        )
-    return source.layout == "zip" or {"eval", "version"} <= source.fields.keys()
-
-
-def _json_logs(folder: Source) -> list[Source]:
-    # An eval set keeps lists of its logs beside them.
-    lists = ("logs.json", "listing.json", "eval-set.json")
-    files = folder.files("*.json") or folder.files("**/*.json")
-    return [file for file in files if Path(file.path).name not in lists]
-
-
-def read(source: Source) -> Rows:
-    logs: dict[tuple[str, str], _Log] = {}
-    for file in source.each(source.files("**/*.eval") + _json_logs(source) or [source]):
-        if file.layout == "zip":
-            log = _read_archive(file.path, file.data)
-        elif recognise(file):
-            log = _read_log(file.path, file.fields, file.fields.pop("samples", None) or [])
-        else:
-            continue
-        if (first := logs.setdefault((log.task, log.spec.get("model") or ""), log)) is not log:
-            raise source.two_runs(log.task, first.path, log.path)
-    rows = Rows(source.path, "Inspect", unit="sample", scopes={task for task, _ in logs})
+def read(source: Source) -> Rows | None:
+    archives = source.files("**/*.eval")
+    documents = source.files("*.json") or source.files("**/*.json")
+    documents = [file for file in documents if file.name not in _LISTS]
+    if not archives and not any(map(_is_log, source.each(documents[:1]))):
+        return None
+    rows = Rows(source.path, "Inspect", unit="sample")
     rows.id = "doc_hash" if source.id == "doc_hash" else "id"
-    rows.metrics = list({name: None for log in logs.values() for name in log.metrics})
-    for (task, model), log in sorted(logs.items()):
-        system, start = model or None, len(rows)
-        _take_header(log, rows, system)
-        rows.files[start] = log.path
-        if rows.id == "doc_hash":
-            _name_by_content(log, rows)
-        planned, epochs = [(task, id) for id in log.planned], range(1, log.epochs + 1)
-        scope = "task" if source.layout == "folder" else None
-        records = add_trials(rows, log.trials, planned, epochs, repeat="epoch", scope=scope)
-        _check_figures(log, records, rows, system)
-        for name in log.metrics:
+    # Ids depend on how many tasks there are, so all the logs are read before any is added.
+    logs: dict[tuple[str, str], tuple[str, Record, list[Trial], list[str]]] = {}
+    for file in filter(_is_log, source.each(archives + documents)):
+        header = file.fields
+        samples = iter(header.pop("samples", None) or []) if header else _unpacked(file)
+        header = header or next(samples)
+        task, model = run = str(header["eval"].get("task")), header["eval"].get("model") or ""
+        if run in logs:
+            raise source.two_runs(task, logs[run][0], file.path)
+        logs[run] = file.path, header, *_trials(rows, file.path, samples, task, model or None)
+        rows.scopes.add(task)
+    rows.metrics = list(dict.fromkeys(name for *_, metrics in logs.values() for name in metrics))
+    for _, (path, header, trials, metrics) in sorted(logs.items()):
+        start = len(rows)
+        rows.files[start] = path
+        _add_log(rows, path, header, trials, metrics)
+        for name in metrics:
             rows.applies.setdefault(name, []).extend(range(start, len(rows)))
-        if without := [name for name in rows.metrics if name not in log.metrics]:
-            rows.note(without, f"{log.path} has other scorers, and is left out.", system)
+        without = set(rows.metrics).difference(metrics)
+        rows.note(without, f"{path} has other scorers, and is left out.", trials[0].system)
     if rows.shuffled and source.id == "id":
         rows.warnings.append(
             f"The dataset in {rows.path} was shuffled and then numbered, so an id may not name the "
             f"same sample in another run. Pair by content with {option('id', 'doc_hash')}."
         )
-    _take_cluster(logs.values(), rows)
+    _take_cluster(rows, {_cluster(header) for _, header, *_ in logs.values()})
     return rows
 
 
-def _read_archive(path: str, data: bytes) -> _Log:
+def _is_log(file: Source) -> bool:
+    return file.layout == "zip" or {"eval", "version"} <= file.fields.keys()
+
+
+def _unpacked(file: Source) -> Iterator[Record]:
+    """An archive's header, and then its samples one at a time."""
     if sys.version_info >= (3, 14):
         import zipfile
 
@@ -116,106 +74,105 @@ def _read_archive(path: str, data: bytes) -> _Log:
     else:
         from backports.zstd import ZstdError, zipfile
 
-    def member(name: str) -> Any:
-        with archive.open(name) as file:
-            # Asking for the declared size stops there, even if the archive lies about it.
-            text = file.read(sizes[name]).decode("utf-8", "replace")
-        return parse_json(f"{path} ({name})", text)
-
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
+    with unpacking(file.path, zipfile.BadZipFile, ZstdError, RuntimeError):
+        archive = zipfile.ZipFile(io.BytesIO(file.data))
         # A sample that was written again supersedes the earlier entry of that name.
         sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
         largest = max(sizes.values(), default=0)
         if largest > MAX_MEMBER_BYTES or sum(sizes.values()) > MAX_UNPACKED_BYTES:
             raise ValueError(
-                f"{path} unpacks to more than the limit of {MAX_MEMBER_BYTES // 2**20} MiB a "
+                f"{file.path} unpacks to more than the limit of {MAX_MEMBER_BYTES // 2**20} MiB a "
                 f"sample or {MAX_UNPACKED_BYTES // 2**30} GiB in all; export its scores as CSV"
             )
         headers = [name for name in ("header.json", "_journal/start.json") if name in sizes]
         if not headers:
             kind = "a spreadsheet" if "[Content_Types].xml" in sizes else "a zip archive"
-            raise ValueError(f"{path} is {kind}, not an Inspect log; save the scores as CSV")
-        names = [name for name in sizes if name.startswith("samples/") and name.endswith(".json")]
-        return _read_log(path, member(headers[0]), map(member, names))
-    except (zipfile.BadZipFile, zlib.error, ZstdError, EOFError, OSError, RuntimeError) as error:
-        raise cannot_unpack(path, error) from None
+            raise ValueError(f"{file.path} is {kind}, not an Inspect log; save the scores as CSV")
+        samples = [name for name in sizes if name.startswith("samples/") and name.endswith(".json")]
+        for name in headers[0], *samples:
+            with archive.open(name) as member:
+                # Asking for the declared size stops there, even if the archive lies about it.
+                text = member.read(sizes[name]).decode("utf-8", "replace")
+            yield parse_json(f"{file.path} ({name})", text)
 
 
-def _read_log(path: str, header: Record, samples: Iterable[Record]) -> _Log:
-    log = _Log(path, header)
-    system, task = log.spec.get("model") or None, log.task
+def _trials(
+    rows: Rows, path: str, samples: Iterator[Record], task: str, model: str | None
+) -> tuple[list[Trial], list[str]]:
+    """A log's trials, and the names of its scores."""
+    trials, metrics = [], Record()
     for sample in samples:
         scores, error = dict(_scores(sample)), sample.get("error")
-        log.metrics.update(dict.fromkeys(scores))
-        trial = Trial(str(sample["id"]), _expenses(sample, log) | scores, _describe(sample))
-        trial.system, trial.scope, trial.attempt = system, task, sample.get("epoch", 1)
+        metrics |= scores
+        measures = _expenses(rows, path, sample, model) | scores
+        trial = Trial(str(sample["id"]), measures, _describe(sample), system=model, scope=task)
+        trial.attempt = sample.get("epoch", 1)
         trial.error = (error.get("message") or error) if isinstance(error, dict) else error
-        log.trials.append(trial)
-        progress.info("Reading %s: %s samples", path, len(log.trials))
-    if not log.trials:
-        raise ValueError(f"{path} holds no samples; run the eval again with samples logged")
-    if not log.metrics and all(trial.error for trial in log.trials):
-        first = quoted(log.trials[0].error)
+        trials.append(trial)
+        progress.info("Reading %s: %s samples", path, len(trials))
+    if metrics:
+        return trials, list(metrics)
+    if trials and all(trial.error for trial in trials):
+        first = quoted(trials[0].error)
         raise ValueError(f"{path} holds no scores: every sample ended in an error, such as {first}")
-    if not log.metrics:
-        raise ValueError(f"{path} holds no scores; score it first with 'inspect score'")
-    return log
+    raise ValueError(f"{path} holds no samples with scores; log them, and run 'inspect score'")
 
 
-def _name_by_content(log: _Log, rows: Rows) -> None:
-    """For pairing by hash, where samples that ask the same thing are one item."""
-    ids = {trial.id for trial in log.trials}
-    for trial in log.trials:
-        trial.id = trial.turn = trial.details["doc_hash"]
-        trial.attempt = None
-    if copies := len(ids) - len({trial.id for trial in log.trials}):
-        del log.planned[:copies]
-        rows.warnings.append(
-            f"In {log.path}, {counted(copies, 'sample')} with the same text and answer as another "
-            "count as rollouts of it."
-        )
-
-
-def _take_header(log: _Log, rows: Rows, system: str | None) -> None:
-    """Pass on what the header says of the run."""
-    if (status := log.header.get("status", "started")) != "success":
-        rows.warnings.append(f"The run in {log.path} did not finish: its status is {status!r}.")
+def _add_log(
+    rows: Rows, path: str, header: Record, trials: list[Trial], metrics: list[str]
+) -> None:
+    """Add the trials, and what the header says of them."""
+    dataset, config = (header["eval"].get(part) or {} for part in ("dataset", "config"))
+    ids, epochs = dataset.get("sample_ids") or [], config.get("epochs") or 1
+    reducers = config.get("epochs_reducer") or ["mean"]
+    if (status := header.get("status", "started")) != "success":
+        rows.warnings.append(f"The run in {path} did not finish: its status is {status!r}.")
     # Samples without ids are numbered after the shuffle.
-    if (log.spec.get("dataset") or {}).get("shuffled"):
-        rows.shuffled |= log.planned == list(range(1, len(log.planned) + 1))
-    for columns, text in log.notes.items():
-        rows.note(columns, text, system)
-    if log.epochs > 1 and "mean" not in log.reducers:
+    if dataset.get("shuffled") and ids == list(range(1, len(ids) + 1)):
+        rows.shuffled = True
+    if epochs > 1 and "mean" not in reducers:
         rows.warnings.append(
-            f"Inspect reduced the epochs in {log.path} by {listing(log.reducers)}. The mean over "
+            f"Inspect reduced the epochs in {path} by {listing(reducers)}. The mean over "
             "epochs is used here, so the score can differ from the one that it reported."
         )
-
-
-def _check_figures(log: _Log, records: list[Record], rows: Rows, system: str | None) -> None:
-    results = log.header.get("results") or {}
-    headline = (results.get("headline") or {}).get("metric")
+    copies = _name_by_content(rows, path, trials) if rows.id == "doc_hash" else 0
+    planned = [(trials[0].scope, id) for id in ids[copies:]]
+    scope = None if path == rows.path else "task"
+    records = add_trials(rows, trials, planned, range(1, epochs + 1), repeat="epoch", scope=scope)
+    results = header.get("results") or {}
     for score in results.get("scores") or []:
         names = f"{score.get('scorer')}.{score.get('name')}", score.get("name"), score.get("scorer")
-        column = next((name for name in names if name in log.metrics), None)
-        if column is None or (
-            "mean" in log.reducers and score.get("reducer") not in (None, "mean")
-        ):
-            continue
-        metrics = {n: m for n, m in (score.get("metrics") or {}).items() if not _SPREADS.search(n)}
-        groups = {n: (m.get("params") or {}).get("group_key") for n, m in metrics.items()}
-        overall = [name for name in metrics if name in (headline, "accuracy", "mean", "all")]
-        for name in overall or [name for name in metrics if not groups[name]][:1]:
-            why = ""
-            if groups[name]:
-                why = f"It groups them; {option('average_over', groups[name])} weighs groups alike."
-            figure = metrics[name].get("value")
-            check_reported(rows, column, figure, records, system=system, of=log.path, why=why)
+        column = next((name for name in names if name in metrics), None)
+        if column and ("mean" not in reducers or score.get("reducer") in (None, "mean")):
+            for figure, why in _figures(score, (results.get("headline") or {}).get("metric")):
+                check_reported(rows, column, figure, records, path, why)
 
 
-def _take_cluster(logs: Iterable[_Log], rows: Rows) -> None:
-    clusters = {_cluster(log.header) for log in logs}
+def _name_by_content(rows: Rows, path: str, trials: list[Trial]) -> int:
+    """Make one item of samples that ask the same thing, and count the copies."""
+    ids = {trial.id for trial in trials}
+    for trial in trials:
+        trial.id = trial.turn = trial.details["doc_hash"]
+        trial.attempt = None
+    if copies := len(ids) - len({trial.id for trial in trials}):
+        rows.warnings.append(
+            f"In {path}, {counted(copies, 'sample')} with the same text and answer as another "
+            "count as rollouts of it."
+        )
+    return copies
+
+
+def _figures(score: Record, headline: str | None) -> Iterator[tuple[Any, str]]:
+    """What Inspect reported for a score over all samples, and any cause for it to differ."""
+    metrics = {n: m for n, m in (score.get("metrics") or {}).items() if not _SPREADS.search(n)}
+    groups = {n: (m.get("params") or {}).get("group_key") for n, m in metrics.items()}
+    overall = [name for name in metrics if name in (headline, "accuracy", "mean", "all")]
+    for name in overall or [name for name in metrics if not groups[name]][:1]:
+        why = f"It groups them; {option('average_over', groups[name])} weighs groups alike."
+        yield metrics[name].get("value"), why if groups[name] else ""
+
+
+def _take_cluster(rows: Rows, clusters: set[str | None]) -> None:
     if len(clusters) > 1:
         rows.warnings.append(
             f"The logs in {rows.path} declare different clusters, so none is taken from them. Name "
@@ -270,7 +227,7 @@ def _describe(sample: Record) -> Record:
     }
 
 
-def _expenses(sample: Record, log: _Log) -> Record:
+def _expenses(rows: Rows, path: str, sample: Record, model: str | None) -> Record:
     """The system's time, tokens and cost. Inspect's own totals include the judge's."""
     solving: list[Record] = []
     judging: list[Record] = []
@@ -281,12 +238,13 @@ def _expenses(sample: Record, log: _Log) -> Record:
         elif event.get("event") == "model":
             calls.append(event)
     if any(call.get("cache") == "read" for call in solving):
-        log.notes[_TIMES + _USAGE] = (
-            f"Samples in {log.path} that used Inspect's cache have no time, tokens or cost of "
+        text = (
+            f"Samples in {path} that used Inspect's cache have no time, tokens or cost of "
             "their own, and count as missing. Run it without the cache."
         )
+        rows.note(_TIMES + _USAGE, text, model)
         return dict.fromkeys(_TIMES + _USAGE)
-    by_model, model = sample.get("model_usage") or {}, log.spec.get("model")
+    by_model = sample.get("model_usage") or {}
     usage, judge = list(by_model.values()), (sample.get("role_usage") or {}).get("grader")
     if judging:
         usage = [used for call in solving if (used := (call.get("output") or {}).get("usage"))]
@@ -295,11 +253,7 @@ def _expenses(sample: Record, log: _Log) -> Record:
     elif not solving and model in by_model and len(by_model) > 1:
         # With no transcript, nothing shows whether another model helped or judged.
         usage = [by_model[model]]
-        log.notes[_USAGE] = f"Tokens and cost in {log.path} are those of {model!r} alone."
+        rows.note(_USAGE, f"Tokens and cost in {path} are those of {model!r} alone.", model)
     if judging or judge:
-        log.notes[_TIMES] = f"The times in {log.path} include the time that the judge took."
-    found = {name: sample.get(name) for name in _TIMES}
-    for name in _USAGE:
-        amounts = [used.get(name) for used in usage]
-        found[name] = sum(amounts) if amounts and None not in amounts else None
-    return found
+        rows.note(_TIMES, f"The times in {path} include the time that the judge took.", model)
+    return {name: sample.get(name) for name in _TIMES} | totals(usage, _USAGE)

@@ -17,10 +17,6 @@ _SAMPLES = frozenset(
 _WRAPPERS = frozenset({"results", "samples", "scores", "eval", "data", "items", "tasks"})
 
 
-def recognise(source: Source) -> bool:
-    return source.layout != "other"
-
-
 def read(source: Source) -> Rows:
     rows = Rows(source.path, "table", unit="line" if source.layout == "lines" else "record")
     if source.layout != "folder":
@@ -44,7 +40,7 @@ def read(source: Source) -> Rows:
     return rows
 
 
-def files_in(folder: Source) -> list[Source]:
+def files_in(folder: Source) -> list[Path]:
     """A folder's own JSON files, or failing those, the ones further down."""
     patterns = ("*.json", "*.jsonl", "*.json.gz", "*.jsonl.gz")
     return folder.files(*patterns) or folder.files(*(f"**/{pattern}" for pattern in patterns))

@@ -5,7 +5,6 @@ import json
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 from ..._words import listing, option
 from .._cells import label
@@ -13,7 +12,7 @@ from .._meanings import Direction
 from .._names import key
 from .._rows import Rows
 from .._source import Record, Source
-from .reported import check_reported
+from .trials import check_reported
 
 LM_EVAL = "lm-evaluation-harness"
 _FILES = ("**/samples_*.jsonl", "**/samples_*.jsonl.gz")
@@ -24,66 +23,66 @@ _NOT_METRICS = {
 }
 # The harness hashes an image by its address in memory, and logs that or the image's own hash.
 _ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+>")
-_IMAGE_HASH = re.compile(r"'[0-9a-f]{64}'")
+_IMAGE = re.compile(_ADDRESS.pattern + r"|'[0-9a-f]{64}'")
 Numbered = list[tuple[int, Record]]
 
 
-def recognise(source: Source) -> bool:
-    summary = "results" in source.fields and {"configs", "n-shot"} & source.fields.keys()
-    if summary or source.files(*_FILES):
-        return True
-    record = source.first
-    listed = isinstance(record.get("metrics"), list) or isinstance(record.get("doc"), dict)
-    return "doc_id" in record and (listed or "resps" in record or "filtered_resps" in record)
-
-
-def read(source: Source) -> Rows:
-    path, tasks = source.path, _tasks(source)
+def read(source: Source) -> Rows | None:
+    if not (tasks := _tasks(source)):
+        return None
     # The harness spells a metric with its filter, as in "exact_match,strict-match".
     score, _, spelled = (source.score or "").partition(",")
-    filter = source.filter or spelled or None
+    path, filter = source.path, source.filter or spelled or None
     rows = Rows(path, LM_EVAL, id="doc_id", scopes=set(tasks))
-    having: dict[str, list[str]] = {}
+    # For each task: the filter that was read, its metrics, and their values.
     used: dict[str, str] = {}
-    offered: set[str] = set()
+    metrics: dict[str, list[str]] = {}
     scores: dict[str, list[Record]] = {}
-    for task, file in zip(tasks, source.each(list(tasks.values())), strict=True):
-        by_filter, metrics = _samples(file, task, rows)
+    offered: set[str] = set()
+    for task, file in zip(tasks, source.each(source.files(*_FILES)), strict=True):
+        by_filter, metrics[task] = _samples(file, task, rows)
         offered.update(by_filter)
-        chosen = next(iter(by_filter))
-        _, first = by_filter[chosen][0]
-        fields = set(map(key, [*metrics, *(first["doc"] or ())]))
+        chosen = filter if filter in by_filter else next(iter(by_filter))
+        numbered = by_filter[chosen]
+        fields = set(map(key, [*metrics[task], *(numbered[0][1]["doc"] or ())]))
         # A task that lacks the score needs no choice of filter.
         if len(tasks) == 1 or not score or key(score.removeprefix("doc.")) in fields:
-            chosen = used[task] = _choose_filter(file.path, by_filter, filter)
-        numbered = by_filter[chosen]
-        for name in metrics:
-            having.setdefault(name, []).append(task)
+            if len(by_filter) > 1 and chosen != filter:
+                line, _ = list(by_filter.values())[1][0]
+                raise ValueError(
+                    f"{file.path}, line {line}: each document is scored under several filters "
+                    f"({listing(by_filter)}); choose one with {option('filter')}"
+                )
+            used[task] = chosen
+        for name in metrics[task]:
             rows.aliases[f"{name},{chosen}"] = name
             rows.applies.setdefault(name, []).extend(range(len(rows), len(rows) + len(numbered)))
         rows.files[len(rows)] = file.path
         rows.add_records(numbered)
-        scores[task] = [{n: r.get(n) for n in ("doc_id", *metrics)} for _, r in numbered]
+        scores[task] = [{n: r.get(n) for n in ("doc_id", *metrics[task])} for _, r in numbered]
     if filter is not None and filter not in offered:
         raise ValueError(f"{path} has no filter {filter!r}; it has {listing(sorted(offered))}")
     if filter is not None and (others := [task for task in used if used[task] != filter]):
         rows.warnings.append(f"{listing(others, 5)} had only one filter, used in place of yours.")
     rows.filter = filter or ", ".join(sorted(set(used.values()) - {"1"})) or None
-    rows.metrics = [name for name in having if name in rows.columns]
+    rows.metrics = [name for name in rows.applies if name in rows.columns]
     for name in rows.metrics:
-        if without := [task for task in tasks if task not in having[name]]:
-            rows.note(
-                [name],
-                f"The tasks in {path} have different metrics. Those without {name!r} are not "
-                f"scored: {listing(without, 5)}.",
-            )
+        if without := listing((task for task in tasks if name not in metrics[task]), 5):
+            text = f"The tasks in {path} have different metrics. Not scored by {name!r}: {without}."
+            rows.note([name], text)
+    # The harness writes a summary beside the samples, at the same moment.
+    matches = [(file, _FILE_NAME.fullmatch(file.name)) for file in tasks.values()]
+    summaries = {file.with_name(f"results{m[2] or ''}.json") for file, m in matches if m}
+    for beside in sorted(file for file in summaries if file.is_file()):
+        try:
+            summary = Source(str(beside)).fields
+        except ValueError as error:
+            rows.warnings.append(f"The directions that lm-eval declares were not read: {error}.")
         else:
-            del rows.applies[name]
-    for summary in _summaries(tasks, rows):
-        _take_directions(summary, rows, list(tasks))
-        _check_figures(summary, rows, scores, used)
-    logged = (r["perplexity"] for task in having.get("perplexity", []) for r in scores[task])
-    if "perplexity" in having and all(map(_at_most_zero, logged)):
+            _take_directions(summary, rows, list(tasks))
+            _check_figures(summary, rows, scores, used)
+    logged = [r["perplexity"] for each in scores.values() for r in each if "perplexity" in r]
+    if logged and all(isinstance(value, int | float) and value <= 0 for value in logged):
         rows.directions["perplexity"] = "higher"
         rows.note(
             ["perplexity"],
@@ -93,22 +92,22 @@ def read(source: Source) -> Rows:
     return rows
 
 
-def _at_most_zero(value: Any) -> bool:
-    return isinstance(value, int | float) and value <= 0
-
-
-def _tasks(source: Source) -> dict[str, Source]:
-    if source.fields:
+def _tasks(source: Source) -> dict[str, Path]:
+    """Each task's file, if the source is this harness's."""
+    if "results" in source.fields and {"configs", "n-shot"} & source.fields.keys():
         raise ValueError(
             f"{source.path} is lm-eval's summary, which has no score per item. Run it with "
             "--log_samples, and give the samples_*.jsonl file or its folder"
         )
-    tasks: dict[str, Source] = {}
-    for file in source.files(*_FILES) or [source]:
-        match = _FILE_NAME.fullmatch(Path(file.path).name)
+    first = source.first
+    listed = isinstance(first.get("metrics"), list) or isinstance(first.get("doc"), dict)
+    alone = "doc_id" in first and (listed or "resps" in first or "filtered_resps" in first)
+    tasks: dict[str, Path] = {}
+    for file in [Path(source.path)] if alone else source.files(*_FILES):
+        match = _FILE_NAME.fullmatch(file.name)
         task = match[1] if match else ""
         if tasks.setdefault(task, file) is not file:
-            raise source.two_runs(task, tasks[task].path, file.path)
+            raise source.two_runs(task, tasks[task], file)
     return tasks
 
 
@@ -136,41 +135,10 @@ def _samples(file: Source, task: str, rows: Rows) -> tuple[dict[str, Numbered], 
 def _hash(sample: Record) -> str | None:
     """The harness's doc_hash; worked out its way for old files and documents with images."""
     doc = sample.get("doc")
-    if sample.get("doc_hash") and not _has_image(str(doc)):
+    if sample.get("doc_hash") and not _IMAGE.search(str(doc)):
         return str(sample["doc_hash"])
     text = _ADDRESS.sub(">", json.dumps(doc, indent=2, ensure_ascii=False))
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest() if doc else None
-
-
-def _has_image(text: str) -> bool:
-    return bool(_ADDRESS.search(text) or _IMAGE_HASH.search(text))
-
-
-def _choose_filter(file: str, by_filter: dict[str, Numbered], filter: str | None) -> str:
-    if len(by_filter) == 1:
-        return next(iter(by_filter))
-    if filter is not None and filter in by_filter:
-        return filter
-    line, _ = list(by_filter.values())[1][0]
-    raise ValueError(
-        f"{file}, line {line}: each document is scored under several filters "
-        f"({listing(by_filter)}); choose one with {option('filter')}"
-    )
-
-
-def _summaries(tasks: dict[str, Source], rows: Rows) -> list[Record]:
-    """The results_*.json written beside these samples, at the same moment."""
-    paths = set()
-    for file in tasks.values():
-        if match := _FILE_NAME.fullmatch(Path(file.path).name):
-            paths.add(Path(file.path).with_name(f"results{match[2] or ''}.json"))
-    summaries = []
-    for path in sorted(filter(Path.is_file, paths)):
-        try:
-            summaries.append(Source(str(path)).fields)
-        except ValueError as error:
-            rows.warnings.append(f"The directions that lm-eval declares were not read: {error}.")
-    return summaries
 
 
 def _take_directions(summary: Record, rows: Rows, tasks: list[str]) -> None:
@@ -205,7 +173,7 @@ def _check_figures(
         why = ""
         if len(tasks) > 1:
             why = f"It combines tasks; {option('average_over', 'task')} weighs them alike."
+        records = [record for task in tasks for record in scores[task]]
         for name in rows.metrics or []:
-            records = (record for task in tasks for record in scores[task])
             figure = figures.get(f"{name},{used[tasks[0]]}")
-            check_reported(rows, name, figure, records, of=f"{rows.path} ({group})", why=why)
+            check_reported(rows, name, figure, records, f"{rows.path} ({group})", why)

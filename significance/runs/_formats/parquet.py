@@ -1,67 +1,39 @@
 """Parquet files, through pyarrow."""
 
 import json
+from itertools import accumulate
 from typing import Any
 
 from .._cells import Cell
 from .._rows import Rows, check_width
-from .._source import Source, check_unpacked, library
+from .._source import Record, Source, check_unpacked, library, unpacking
 
 
-def recognise(source: Source) -> bool:
-    return source.data.startswith(b"PAR1")
-
-
-def read(source: Source) -> Rows:
-    path = source.path
+def read(source: Source) -> Rows | None:
+    if not source.data.startswith(b"PAR1"):
+        return None
+    path, rows = source.path, Rows(source.path, "table", unit="row")
     arrow, parquet = (library(name, path, "Parquet") for name in ("pyarrow", "pyarrow.parquet"))
-    rows, size = Rows(path, "table", unit="row"), 0
-    try:
+    with unpacking(path, arrow.ArrowException):
         file = parquet.ParquetFile(arrow.BufferReader(source.data))
-        _check_size(path, file.metadata, parquet, arrow.BufferReader(source.data))
+        check_width(path, file.metadata.num_columns)
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        chunks = [group.column(k) for group in groups for k in range(group.num_columns)]
+        check_unpacked(path, sum(max(c.total_uncompressed_size, 8 * c.num_values) for c in chunks))
+        # A repeated text is stored once, so a pass that keeps nothing measures what comes out.
+        for size in accumulate(batch.nbytes for batch in file.iter_batches(1000)):
+            check_unpacked(path, size)
         index = _spaced_index(file)
         for batch in file.iter_batches(1000):
-            # Texts stored as differences show their size only as the rows come out.
-            check_unpacked(path, size := size + batch.nbytes)
             table = arrow.Table.from_batches([batch]).flatten().flatten().flatten()
             names = [name.replace("__index_level_0__", "Unnamed: 0") for name in table.column_names]
             if len(set(names)) < len(names):
                 raise ValueError(f"{path}: two columns have the same name; rename one")
             start, end = len(rows), len(rows) + len(table)
-            columns = {name: list(ids[start:end]) for name, ids in index.items()}
-            cells = (_cells(arrow, column) for column in table.columns)
-            rows.add_columns(
-                range(start + 1, end + 1), columns | dict(zip(names, cells, strict=True))
-            )
-    except (arrow.ArrowException, OSError) as error:
-        raise ValueError(
-            f"{path} cannot be read as Parquet ({error}). If it was cut short, copy it again"
-        ) from None
+            columns: Record = {name: ids[start:end] for name, ids in index.items()}
+            columns |= zip(names, (_cells(arrow, column) for column in table.columns), strict=True)
+            rows.add_columns(range(start + 1, end + 1), columns)
     return rows
-
-
-def _check_size(path: str, metadata: Any, parquet: Any, data: Any) -> None:
-    check_width(path, metadata.num_columns)
-    groups = list(map(metadata.row_group, range(metadata.num_row_groups)))
-    chunks = [group.column(k) for group in groups for k in range(group.num_columns)]
-    size = sum(max(chunk.total_uncompressed_size, 8 * chunk.num_values) for chunk in chunks)
-    check_unpacked(path, size)
-    # A repeated text is stored once, so texts are measured without being spelled out.
-    deltas = {c.path_in_schema for c in chunks if "DELTA" in "".join(c.encodings)}
-    texts = list({c.path_in_schema for c in chunks if c.physical_type == "BYTE_ARRAY"} - deltas)
-    file = parquet.ParquetFile(data, read_dictionary=texts)
-    tables = (file.read_row_group(k, texts) for k in range(len(groups)))
-    check_unpacked(path, sum(_size(part) for t in tables for c in t.columns for part in c.chunks))
-
-
-def _size(array: Any) -> int:
-    if hasattr(array, "dictionary"):
-        from pyarrow.compute import binary_length
-
-        return binary_length(array.dictionary).take(array.indices).sum().as_py() or 0
-    if hasattr(array, "values"):
-        return _size(array.values)
-    return sum(map(_size, array.flatten())) if array.type.num_fields else 0
 
 
 def _spaced_index(file: Any) -> dict[str, range]:

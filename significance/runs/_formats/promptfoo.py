@@ -9,35 +9,21 @@ from typing import Any
 from ..._words import counted, option
 from .._cells import label
 from .._rows import Rows
-from .._source import Record, Source
-from .reported import check_reported
-from .trials import Trial, add_trials
+from .._source import Record, Source, first_of
+from .trials import Trial, add_trials, check_reported
 
-_ERROR_REASON = "2"
 _REDACTED = "[REDACTED]"
 _EXPENSES = ("cost", "latencyMs", "total_tokens")
 
 
-def recognise(source: Source) -> bool:
-    first = next(iter(_results_in(source.fields)), source.first)
-    return (
-        isinstance(first, dict)
-        and "success" in first
-        and isinstance(first.get("prompt"), dict)
-        and bool({"vars", "testCase", "testIdx"} & first.keys())
-    )
-
-
-def _results_in(document: Any) -> list[Any]:
-    for _ in range(2):
-        if isinstance(document, dict):
-            document = document.get("results")
-    return document if isinstance(document, list) else []
-
-
-def read(source: Source) -> Rows:
-    path = source.path
-    results = _results_in(source.fields) or [result for _, result in source.records()]
+def read(source: Source) -> Rows | None:
+    path, summary = source.path, source.fields.get("results")
+    summary = summary if isinstance(summary, dict) else source.fields
+    first = first_of(summary.get("results")) or source.first
+    about_a_test = {"vars", "testCase", "testIdx"} & first.keys()
+    if not (about_a_test and "success" in first and isinstance(first.get("prompt"), dict)):
+        return None
+    results = summary.get("results") or [result for _, result in source.records()]
     trials = list(map(_trial, results, _item_names(results), _system_names(results)))
     rows = Rows(path, "promptfoo", unit="result", id="test", metrics=["success"])
     records = add_trials(rows, trials, repeat="repeat")
@@ -54,7 +40,7 @@ def read(source: Source) -> Rows:
         rows.warnings.append("Identical promptfoo tests count as repeats of one item.")
     for system in dict.fromkeys(trial.system for trial in trials):
         own = [trial.system == system for trial in trials]
-        _explain(source, rows, system, list(compress(results, own)), list(compress(records, own)))
+        _explain(summary, rows, system, list(compress(results, own)), list(compress(records, own)))
     return rows
 
 
@@ -97,13 +83,9 @@ def _grader_failed(check: Record) -> bool:
 
 def _check_redacted(path: str, trials: list[Trial], repeats: Counter[Any]) -> None:
     """Refuse to take tests for repeats where only what promptfoo hid could tell them apart."""
-    hidden, legible = set(), set()
-    for trial in trials:
-        count, variables = repeats[trial.system, trial.id], trial.details["vars"]
-        if _REDACTED in str(variables):
-            hidden.add(count)
-        if any(_REDACTED not in str(value) for value in variables.values()):
-            legible.add(count)
+    asked = [(repeats[t.system, t.id], t.details["vars"]) for t in trials]
+    hidden = [count for count, variables in asked if _REDACTED in str(variables)]
+    legible = [n for n, each in asked if any(_REDACTED not in str(v) for v in each.values())]
     alike = len({trial.id for trial in trials}) == 1
     if max(hidden, default=0) > (1 if alike else min(legible, default=1)):
         raise ValueError(
@@ -114,7 +96,7 @@ def _check_redacted(path: str, trials: list[Trial], repeats: Counter[Any]) -> No
 
 
 def _explain(
-    source: Source, rows: Rows, system: str | None, results: list[Record], records: list[Record]
+    summary: Record, rows: Rows, system: str | None, results: list[Record], records: list[Record]
 ) -> None:
     """Note where one system's columns are not what promptfoo showed."""
     where = f"{rows.path} ({system})"
@@ -124,23 +106,21 @@ def _explain(
             "tokens and time are not this run's. Run it with --no-cache."
         )
         rows.note(_EXPENSES, text, system)
-    why = ""
-    if any(_grader_failed(c) for r in results for c in _checks(r.get("gradingResult") or {})):
-        why = "A grader's error gives no score."
     passed, total = sum(bool(result["success"]) for result in results), len(results)
-    summary = source.fields.get("results")
-    prompts = summary.get("prompts") or [] if isinstance(summary, dict) else []
+    prompts = summary.get("prompts") or []
     if (index := results[0].get("promptIdx", -1)) in range(len(prompts)):
         counts = prompts[index].get("metrics") or {}
         if tests := sum(counts.get(f"test{kind}Count", 0) for kind in ("Pass", "Fail", "Error")):
             passed, total = counts.get("testPassCount", 0), tests
-    check_reported(rows, "success", passed / total, records, system=system, of=where, why=why)
+    check_reported(rows, "success", passed / total, records, where)
+    if sum(record["success"] is None for record in records) > sum(map(_errored, results)):
+        rows.note(["success"], f"In {where}, a grader's error gives no score.", system)
 
 
 def _errored(result: Record) -> bool:
     # A failed assertion sets "error" too. Before failureReason, only grading told them apart.
     if "failureReason" in result:
-        return label(result["failureReason"]) == _ERROR_REASON
+        return label(result["failureReason"]) == "2"
     output = (result.get("response") or {}).get("output")
     return bool(result.get("error")) and not result.get("gradingResult") and not output
 
@@ -173,17 +153,16 @@ def _system_names(results: list[Record]) -> list[str]:
             provider = provider.get("label") or provider.get("id") or ""
         title = prompt.get("label") or prompt.get("display") or ""
         columns.append((provider, " ".join(title.split()), result.get("promptIdx")))
-    distinct = set(columns)
-    providers, prompts, _ = map(set, zip(*distinct, strict=True))
+    providers, prompts, _ = map(set, zip(*columns, strict=True))
     names = {}
-    for provider, prompt, index in distinct:
+    for column in set(columns):
+        provider, prompt = column[0], _shortened(column[1])
         if len(prompts) == 1:
-            name = provider or _shortened(prompt)
+            names[column] = provider or prompt
         elif len(providers) == 1:
-            name = _shortened(prompt)
+            names[column] = prompt
         else:
-            name = " / ".join(filter(None, [provider, _shortened(prompt)]))
-        names[provider, prompt, index] = name
+            names[column] = " / ".join(filter(None, [provider, prompt]))
     shared = Counter(names.values())
     return [names[c] if shared[names[c]] == 1 else f"{names[c]} #{c[2]}" for c in columns]
 

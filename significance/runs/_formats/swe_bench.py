@@ -3,20 +3,16 @@
 from ..._words import counted, option
 from .._rows import Rows
 from .._source import Source
-from .reported import check_reported
-from .trials import Trial, add_trials
+from .trials import Trial, add_trials, check_reported
 
 _OUTCOMES = {"resolved_ids": 1, "unresolved_ids": 0, "empty_patch_ids": 0, "error_ids": None}
 
 
-def recognise(source: Source) -> bool:
-    resolved = source.fields.get("resolved")
+def read(source: Source) -> Rows | None:
+    path, report, resolved = source.path, source.fields, source.fields.get("resolved")
     leaderboard = isinstance(resolved, list) and all(isinstance(id, str) for id in resolved)
-    return "resolved_ids" in source.fields or leaderboard
-
-
-def read(source: Source) -> Rows:
-    path, report = source.path, source.fields
+    if "resolved_ids" not in report and not leaderboard:
+        return None
     if "resolved_ids" not in report or "unresolved_ids" not in report:
         raise ValueError(
             f"{path} lists the resolved SWE-bench instances but not all the others, so it gives "

@@ -1,7 +1,9 @@
 """The results of tau2-bench: simulations, several for each task."""
 
+from typing import Any
+
 from .._rows import Rows
-from .._source import Source
+from .._source import Source, first_of
 from .trials import Trial, add_trials
 
 # The simulated user is part of the test, so its breakdown is not the agent's failure.
@@ -9,25 +11,18 @@ _ERRORS = ("infrastructure_error", "unexpected_error", "user_error")
 _EXPENSES = ("agent_cost", "user_cost", "duration")
 
 
-def recognise(source: Source) -> bool:
-    fields = source.main("results.json").fields
-    simulations = fields.get("simulations") or fields.get("simulation_index") or None
-    first = simulations[0] if isinstance(simulations, list) else None
-    return (
-        isinstance(first, dict)
-        and "task_id" in first
-        and ("reward_info" in first or "tasks" in fields)
-    )
-
-
-def read(source: Source) -> Rows:
+def read(source: Source) -> Rows | None:
     results = source.main("results.json").fields
+    # Where each simulation has a file of its own, the index repeats all that is needed.
+    simulations: Any = results.get("simulations") or results.get("simulation_index")
+    first = first_of(simulations)
+    if "task_id" not in first or not ("reward_info" in first or "tasks" in results):
+        return None
     info = results.get("info") or {}
     domain = (info.get("environment_info") or {}).get("domain_name")
     tasks = {str(task["id"]): task.get("user_scenario") for task in results.get("tasks") or []}
     trials = []
-    # Where each simulation has a file of its own, the index repeats all that is needed.
-    for simulation in results.get("simulations") or results["simulation_index"]:
+    for simulation in simulations:
         task, ending = str(simulation["task_id"]), simulation.get("termination_reason")
         measures = {name: simulation.get(name) for name in _EXPENSES}
         measures["reward"] = (simulation.get("reward_info") or simulation).get("reward")

@@ -5,9 +5,8 @@ from collections import Counter
 from itertools import compress
 
 from .._rows import Rows
-from .._source import Record, Source
-from .reported import check_reported
-from .trials import Item, Trial, add_trials
+from .._source import Record, Source, first_of
+from .trials import Item, Trial, add_trials, check_reported, totals
 
 # The agent's own failures. Any other ending, known or not, is an error.
 _OWN = {
@@ -19,24 +18,20 @@ _OWN = {
 # Neither a failure nor an error: the tests decide.
 _OPEN = {"unset", "none", "NonZeroAgentExitCodeError"}
 _TOKENS = ("total_input_tokens", "total_output_tokens")
+_USAGE = ("cost_usd", "n_input_tokens", "n_output_tokens")
 
 
-def recognise(source: Source) -> bool:
-    fields = source.main("results.json").fields
-    trials = fields.get("results")
-    if isinstance(trials, list) and "n_resolved" in fields:
-        return any(isinstance(trial, dict) and "is_resolved" in trial for trial in trials)
-    harbor = source.files("*/result.json")
-    return bool(harbor) and {"task_name", "trial_name"} <= harbor[0].fields.keys()
-
-
-def read(source: Source) -> Rows:
+def read(source: Source) -> Rows | None:
     rows = Rows(source.path, "Terminal-Bench", unit="trial", id="task_id")
-    if source.files("*/result.json"):
+    report, harbor = source.main("results.json").fields, source.files("*/result.json")
+    if harbor and {"task_name", "trial_name"} <= Source(str(harbor[0])).fields.keys():
         return _read_job(source, rows)
-    report, run = source.main("results.json").fields, source.beside("run_metadata.json")
+    results = report.get("results") if "n_resolved" in report else None
+    if not isinstance(results, list) or not any("is_resolved" in first_of([r]) for r in results):
+        return None
+    run = source.beside("run_metadata.json")
     dataset, trials = run.get("dataset_name"), []
-    for result in report["results"]:
+    for result in results:
         task, ending = result["task_id"], result.get("failure_mode") or "unset"
         measures = {name: result[name] for name in _TOKENS if name in result}
         # The log lists a trial that has no verdict among the unresolved.
@@ -80,10 +75,7 @@ def _trial(result: Record) -> Trial:
     errors = [ending for ending in endings if ending not in _OWN | _OPEN]
     ending = next(iter(errors + endings), None)
     used = [step["agent_result"] for step in steps if step.get("agent_result")]
-    usage = {}
-    for name in "cost_usd", "n_input_tokens", "n_output_tokens":
-        amounts = [each.get(name) for each in (used[:1] if result.get("agent_result") else used)]
-        usage[name] = sum(amounts) if amounts and None not in amounts else None
+    usage = totals(used[:1] if result.get("agent_result") else used, _USAGE)
     # Harbor verifies even after a provider's error. Newer versions say whether that counts.
     valid = result.get("reward_valid", not errors)
     return Trial(

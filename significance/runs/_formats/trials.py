@@ -2,16 +2,19 @@
 
 An error outranks the score beside it. A trial that was planned and is absent is missing. An id
 means something only within its scope: the data set, task, domain or scenario that the log names.
+The score is the mean over items, and is held against the figure that the harness reported.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from statistics import fmean
 from typing import Any
 
-from ..._words import counted, quoted
-from .._cells import label
+from ..._words import counted, option, quoted
+from .._cells import label, score
 from .._rows import Rows
 from .._source import Record
 
@@ -129,3 +132,46 @@ def _tell_of_errors(rows: Rows, trials: list[Trial]) -> None:
             f"whatever was logged. The first is {quoted(broken[0].error)}."
         )
         rows.note(rows.columns if len(broken) == len(own) else columns, text, system)
+
+
+def totals(parts: list[Record], names: Sequence[str]) -> Record:
+    """Each amount summed over the parts of a trial. If any part lacks it, so does the whole."""
+    amounts: Record = {name: [part.get(name) for part in parts] for name in names}
+    return {name: None if None in a or not a else sum(a) for name, a in amounts.items()}
+
+
+def check_reported(
+    rows: Rows, column: str, figure: Any, records: list[Record], of: str = "", why: str = ""
+) -> None:
+    """Leave a note on the column unless one system's records have the figure as their mean."""
+    items: dict[str, list[float]] = defaultdict(list)
+    for record in records:
+        cell = record.get(column)
+        if isinstance(cell, dict | list) or (value := score(cell)) is None:
+            # Whoever chooses this column is told that it cannot be read.
+            return
+        if not math.isnan(value):
+            items[record[str(rows.id)]].append(value)
+    if not (items and isinstance(figure, int | float) and math.isfinite(figure)):
+        return
+    mean = fmean(map(fmean, items.values()))
+    # Some report a share as a percentage.
+    if _close(mean, figure) or (figure > 1 and _close(mean, figure / 100)):
+        return
+    unscored = len(records) - sum(map(len, items.values()))
+    if unscored and _close(sum(map(sum, items.values())) / len(records), figure):
+        why = (
+            f"It counts {counted(unscored, 'result')} without a score as failed, as "
+            f"{option('missing', 'fail')} does. {why}"
+        )
+    why = why or "Its figure is not a plain mean of these items; the mean is what is compared."
+    text = (
+        f"{rows.format} reported {figure:z.4g} for {column!r} in {of or rows.path}, but the mean "
+        f"of its scored items is {mean:z.4g}. {why}"
+    )
+    rows.note([column], text.strip(), records[0].get("system"))
+
+
+def _close(ours: float, theirs: float) -> bool:
+    """Harnesses round what they report, some to three places."""
+    return math.isclose(ours, theirs, rel_tol=6e-4, abs_tol=6e-4)

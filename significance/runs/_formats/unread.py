@@ -1,8 +1,6 @@
 """Files that are often given and cannot be read, and what to give in their place."""
 
-from typing import Any
-
-from .._source import Source
+from .._source import Source, first_of
 
 _KINDS = {
     ("n_total_trials", "stats"): (
@@ -24,11 +22,10 @@ def refuse(source: Source) -> None:
     for signs, kind in _KINDS.items():
         if fields.keys() >= set(signs):
             raise ValueError(f"{source.path} is {kind}")
-    details: Any = source.fields.get("details")
+    details = source.fields.get("details")
     keyed = isinstance(details, dict) and details.get("type") in ("GEN", "PPL")
-    first = details[0] if isinstance(details, list) and details else None
-    listed = isinstance(first, dict) and "example_abbr" in first
-    if keyed or (listed and list in map(type, details[0].values())):
+    first = first_of(details)
+    if keyed or ("example_abbr" in first and list in map(type, first.values())):
         raise ValueError(
             f"{source.path} holds OpenCompass's details; write a row for each entry of 'details', "
             "with its key or 'example_abbr' as the item and one value of 'correct' as the score"
