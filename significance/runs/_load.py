@@ -97,21 +97,16 @@ def load_run(
 def load_runs(wanted: Sequence[Wanted], reading: Reading) -> list[RunData]:
     """Runs, tables and mappings carry ids. All else pairs by position, so all must be alike."""
     sources = {each.role: each.source for each in wanted}
-    kinds = set(map(_has_ids, sources.values()))
-    if len(kinds) > 1 and tuple(sources) == ROLES:
+    bare = [role for role, source in sources.items() if not _has_ids(source)]
+    if bare and (named := [role for role in sources if role not in bare]):
         raise ValueError(
-            "one of baseline and candidate has ids and the other has not; give two Runs, files, "
-            "tables or mappings from id to score, or two sequences in the same order"
-        )
-    if len(kinds) > 1:
-        raise ValueError(
-            "some systems' scores have ids and others have not; give all as Runs, files or "
+            f"{named[0]} has ids and {bare[0]} has not; give all as Runs, files, tables or "
             "mappings from id to score, or all as sequences in the same order"
         )
     runs = _shared(_load(each, reading, alone=len(wanted) == 1) for each in wanted)
     _refuse_other_scopes(runs)
     runs = [_without_stand_ins(run, runs) for run in runs]
-    if kinds == {False}:
+    if bare:
         checks.aligned(**sources)
         indexed = [index_of(each.source) is not None for each in wanted]
         return [replace(run, ids=runs[np.argmax(indexed)].ids) for run in runs]
@@ -165,10 +160,8 @@ def _has_ids(source: Any) -> bool:
 
 def _load(wanted: Wanted, reading: Reading, *, alone: bool) -> RunData:
     source, name, planned = wanted.source, wanted.name, wanted.planned
-    if isinstance(source, Run):
-        return data_of(source)
-    if isinstance(source, RunData):
-        return source
+    if isinstance(source, Run | RunData):
+        return data_of(source) if isinstance(source, Run) else source
     if not _is_tabular(source):
         return from_memory(wanted.role, source)
     rows = source if isinstance(source, Rows) else read_table(source, wanted.role, reading)
@@ -197,8 +190,7 @@ def _lacks_only_ids(rows: Rows, reading: Reading) -> bool:
         return False
     values = [c for c in rows.columns if _cells.is_readable(c) and not _cells.means_missing(c)]
     headless = any(not among([c], _names.SCORE) or c in rows.distinct(c) for c in values)
-    repeats = reading.repeat or among(rows.columns, _names.REPEAT)
-    return not (headless or repeats or rows.by_system)
+    return not (headless or reading.repeat or among(rows.columns, _names.REPEAT) or rows.by_system)
 
 
 def _name_selects(rows: Rows, name: str, reading: Reading) -> bool:
@@ -246,8 +238,7 @@ def _pair_in(
 def systems_in(rows: Rows) -> set[str]:
     """Every name that may select a system, as a value or as a column of its own."""
     columns = among(rows.columns, _names.SYSTEM) + sides_of(rows)
-    named = {label for c in columns for label in rows.distinct(c)}
-    return named | set(rows.columns)
+    return set(rows.columns).union(*map(rows.distinct, columns))
 
 
 def _refuse_other_scopes(runs: list[RunData]) -> None:
@@ -313,9 +304,7 @@ def load_systems(
         named = {as_label(name): scores for name, scores in given.items()}
         if len(named) < max(len(given), 1) or "" in named:
             raise ValueError("give at least one system, and each a name of its own")
-        runs = load_runs(
-            [Wanted(each, name, planned=name) for name, each in named.items()], reading
-        )
+        runs = load_runs([Wanted(run, name, planned=name) for name, run in named.items()], reading)
         runs = [replace(run, name=name) for run, name in zip(runs, named, strict=True)]
         return _without(runs, exclude)
     sources = [given] if _is_source(given) or not isinstance(given, Iterable) else list(given)
@@ -325,24 +314,24 @@ def load_systems(
             "scores"
         )
     wanted: list[Wanted] = []
-    preferences: list[Rows] = []
+    votes: list[Rows] = []
     for number, source in enumerate(sources, 1):
         if isinstance(source, Run):
             wanted.append(Wanted(data_of(source), source.name))
             continue
         rows = read_table(source, f"frame {number}" if len(sources) > 1 else "frame", reading)
         if holds_votes(rows, reading.score):
-            preferences.append(rows)
+            votes.append(rows)
         else:
             wanted += _in_table(rows, len(sources) == 1, exclude, labels, reading)
     runs = load_runs(wanted, reading)
-    if preferences and runs:
+    if not votes:
+        return _without(runs, exclude)
+    if runs:
         raise ValueError(
-            f"{preferences[0].path} holds preferences and {runs[0].source} scores; rank them apart"
+            f"{votes[0].path} holds preferences and {runs[0].source} scores; rank them apart"
         )
-    if preferences:
-        return read_votes(preferences, reading.id).without(exclude)
-    return _without(runs, exclude)
+    return read_votes(votes, reading.id).without(exclude)
 
 
 def _is_source(given: Any) -> bool:
@@ -376,11 +365,11 @@ def _wide_systems(
     ids = (reading.id or "").split(",")
     roles = [name for name in (*labels, *ids, reading.repeat) if isinstance(name, str)]
     taken = {*map(rows.find, filter(None, roles)), rows.id, *_names.id_columns(rows.columns)}
-    taken |= {*_names.among(rows.columns, _names.NOT_SCORES), *_names.UNNAMED}
+    taken |= {*among(rows.columns, _names.NOT_SCORES), *UNNAMED}
     free = [column for column in rows.columns if column not in taken]
     numeric = [column for column in free if column in exclude or rows.holds_scores(column)]
     systems = [column for column in numeric if column in exclude or not _names_a_metric(column)]
-    if len(systems) < 2 or _names.among(free, {"score"}):
+    if len(systems) < 2 or among(free, {"score"}):
         return []
     if len(systems) > len(rows) and not reading.id and all(map(_names_an_item, systems)):
         raise transposed(rows)
@@ -416,10 +405,8 @@ def _names_a_metric(column: str) -> bool:
 
 def _without(runs: list[RunData], exclude: Sequence[str]) -> list[RunData]:
     names = [run.name for run in runs]
-    if repeated := [name for name, times in Counter(names).items() if times > 1]:
-        raise ValueError(
-            f"several systems are called {repeated[0]!r}; give each once, under a name of its own"
-        )
+    if (name := _names.repeated(names)) is not None:
+        raise ValueError(f"several systems are called {name!r}; give each once, under its own name")
     if unknown := [name for name in exclude if name not in names]:
         raise ValueError(f"there is no {unknown[0]!r} to exclude among {listing(names)}")
     if set(names) <= set(exclude):

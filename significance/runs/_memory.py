@@ -1,7 +1,6 @@
 """Scores that a caller holds in memory. pandas and Polars are read without being imported."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
@@ -13,7 +12,7 @@ from .._words import listing
 from . import _cells, _names
 from ._data import DATA_FRAME, RunData
 from ._meanings import meaning
-from ._rows import Rows
+from ._rows import Rows, check_names
 
 # What tells the rollouts of one score apart, as in score_a, score_b and first_try.
 _ORDINALS = {"first", "second", "third", "fourth", "fifth", "last", *"abcdefghijklmnopqrstuvwxyz"}
@@ -66,8 +65,7 @@ def _stems(columns: Iterable[Any]) -> list[str]:
 
 def read_frame(name: str, frame: Any) -> Rows:
     """A frame's rows, counted from 0. Failing an id column, its index names the items."""
-    if repeated := [c for c, times in Counter(map(str, frame.columns)).items() if times > 1]:
-        raise ValueError(f"{name}: two columns are called {repeated[0]!r}; rename one")
+    check_names(name, map(str, frame.columns))
     if not len(frame):
         raise ValueError(f"{name} holds no rows of results")
     columns = {str(column): frame[column].to_list() for column in frame.columns}
@@ -118,9 +116,7 @@ def from_memory(name: str, given: Any) -> RunData:
     if rollouts is None:
         rollouts = np.full(len(scores), scores.size // len(scores))
     ids = tuple(map(str, range(len(rollouts))) if keys is None else map(as_label, keys))
-    if keys is not None and len(set(ids)) < len(ids):
-        seen: dict[str, int] = {}
-        again = next(id for place, id in enumerate(ids) if seen.setdefault(id, place) != place)
+    if keys is not None and (again := _names.repeated(ids)) is not None:
         raise ValueError(
             f"{name} has the id {again!r} more than once. Give rollouts as one row per item, or "
             "reset the index if these are different items"

@@ -1,6 +1,7 @@
 """The column names that people usually give to each role."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterable
 from functools import lru_cache
 
@@ -61,6 +62,10 @@ def id_columns(columns: Iterable[str]) -> list[str]:
         or [column for column in others if ends_as_id(column) and column not in UNNAMED]
         or [column for column in others if column in UNNAMED]
     )
+
+
+def repeated(names: Iterable[str]) -> str | None:
+    return next((name for name, times in Counter(names).items() if times > 1), None)
 
 
 def spelled_alike(systems: Iterable[str]) -> list[str]:

@@ -107,7 +107,7 @@ class Rows:
         progress.info("Reading %s: %s rows", self.path, f"{len(self):,}")
 
     def add_records(self, records: Iterable[tuple[int, Mapping[str, Any]]]) -> None:
-        flat = ((place, _flat(record)) for place, record in records)
+        flat = ((place, _flatten(record)) for place, record in records)
         while batch := list(islice(flat, 500)):
             names = dict.fromkeys(name for _, record in batch for name in record)
             check_width(self.path, len(names.keys() | self._packed.keys()))
@@ -169,15 +169,14 @@ class Rows:
 
     def need_each(self, names: str) -> list[str]:
         """The columns in a list such as 'task,number', unless one is called just that."""
-        if names in self._packed:
-            return [self.need(names)]
-        return [self.need(name) for name in names.split(",")]
+        return list(map(self.need, [names] if names in self._packed else names.split(",")))
 
     def _batches(self, column: str) -> Iterator[list[Cell]]:
         done = 0
         for start, packed in self._packed[column].items():
+            stored = marshal.loads(packed) if isinstance(packed, bytes) else packed
+            cells: list[Any] = stored.split("\n") if isinstance(stored, str) else list(stored)
             # Records that lack a field leave a gap in its column.
-            cells = _unpack(packed) if isinstance(packed, bytes) else list(packed)
             yield [None] * (start - done) + cells
             done = start + len(cells)
         yield [None] * (len(self) - done)
@@ -185,9 +184,8 @@ class Rows:
     def each_cell(self, column: str) -> Iterator[Cell]:
         return chain.from_iterable(self._batches(column))
 
-    def cells(self, column: str, keep: Ints | None = None) -> list[Cell]:
-        cells = list(self.each_cell(column))
-        return cells if keep is None else [cells[row] for row in keep.tolist()]
+    def cells(self, column: str) -> list[Cell]:
+        return list(self.each_cell(column))
 
     def coded(self, column: str) -> tuple[tuple[str, ...], Ints]:
         """A column's distinct labels in order of appearance, and each row's place among them."""
@@ -224,9 +222,9 @@ class Rows:
             raise ValueError(f"{where}: the {column!r} is blank; fill it in or remove the row")
         return codes if keep is self.every else codes[keep]
 
-    def filled_labels(self, column: str, keep: Ints) -> list[str]:
-        self.filled_codes(column, keep)
-        return self.labels(column, keep)
+    def filled_labels(self, column: str) -> list[str]:
+        self.filled_codes(column, self.every)
+        return self.labels(column)
 
     def holds_scores(self, column: str) -> bool:
         """Whether most filled cells read as scores, so that a typo does not hide the column."""
@@ -274,17 +272,17 @@ def check_width(path: str, columns: int) -> None:
         raise ValueError(f"{path} has more than the limit of {MAX_COLUMNS:,} columns")
 
 
+def check_names(where: str, columns: Iterable[str]) -> None:
+    if (name := _names.repeated(columns)) is not None:
+        raise ValueError(f"{where}: two columns are called {name!r}; rename one")
+
+
 def _pack(cells: Sequence[Any]) -> bytes:
     """Lines of text pack fastest, and smallest, as one string."""
     with contextlib.suppress(TypeError):
         if (text := "\n".join(cells)).count("\n") == len(cells) - 1:
             return marshal.dumps(text)
     return marshal.dumps(list(cells))
-
-
-def _unpack(packed: bytes) -> list[Any]:
-    cells = marshal.loads(packed)
-    return cells.split("\n") if isinstance(cells, str) else list(cells)
 
 
 def hashes_of(labels: Sequence[str]) -> Ints:
@@ -308,15 +306,15 @@ def _remedy(cell: Cell) -> str:
     )
 
 
-def _flat(record: Mapping[str, Any]) -> Mapping[str, Cell]:
-    return record if _CELL_TYPES.issuperset(map(type, record.values())) else dict(_flatten(record))
-
-
-def _flatten(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Cell]]:
+def _flatten(record: Mapping[str, Any], prefix: str = "") -> Mapping[str, Cell]:
+    if not prefix and _CELL_TYPES.issuperset(map(type, record.values())):
+        return record
+    flat: dict[str, Cell] = {}
     for name, value in record.items():
         if isinstance(value, dict) and prefix.count(".") < 3:
-            yield from _flatten(value, f"{prefix}{name}.")
+            flat |= _flatten(value, f"{prefix}{name}.")
         elif isinstance(value, dict | list):
-            yield prefix + name, json.dumps(value, ensure_ascii=False)
+            flat[prefix + name] = json.dumps(value, ensure_ascii=False)
         else:
-            yield prefix + name, value
+            flat[prefix + name] = value
+    return flat

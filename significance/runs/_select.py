@@ -53,27 +53,19 @@ def select(
     if system is None:
         free = [c for c in free if not _describes_items(rows, c, id_columns)]
     if column := system_column(rows, free, system):
-        remedy = f"choose with {option('system')}"
-        if _names.key(column) == "run":
-            remedy += f", or if they are rollouts, use {option('repeat', column)}"
-        system, keep = _one_of(rows, column, system, keep, "systems", remedy)
+        system, keep = _one_of(rows, column, system, keep, "system")
         free.remove(column)
         notes += _rival_system_notes(rows, free, column, system)
         # Beside a column that names the system, numbered runs are its rollouts.
-        repeats += [
-            c
-            for c in among(free, {"run"})
-            if not repeat and all(map(str.isdigit, rows.labels(c, keep)))
-        ]
+        runs = [] if repeat else among(free, {"run"})
+        repeats += [c for c in runs if all(map(str.isdigit, rows.labels(c, keep)))]
     wide = column is None and system is not None
     if wide and system:
-        score_column = _own_column(rows, system, score)
+        score_column = wide_column(rows, system, score) if score else _own_column(rows, system)
     elif score:
         score_column = rows.need(score)
     else:
-        way_out = "" if column else f", or if they are systems, with {option('system')}"
-        free = [c for c in free if c not in repeats]
-        score_column, rivals = find_score(rows, free, keep, way_out)
+        score_column, rivals = find_score(rows, [c for c in free if c not in repeats], keep)
         notes += rivals
 
     if (asked := np.isin(keep, rows.applies.get(score_column, []))).any():
@@ -146,10 +138,9 @@ def _row_number_notes(rows: Rows, column: str) -> list[str]:
     ]
 
 
-def _own_column(rows: Rows, system: str, score: str | None) -> str:
+def _own_column(rows: Rows, system: str) -> str:
     """A system's scores in a table that has a column for each."""
-    column = wide_column(rows, system, score) if score else rows.find(system)
-    if column is None:
+    if (column := rows.find(system)) is None:
         raise ValueError(
             f"{rows.path} has no system {system!r}, in a column or as one; its columns are "
             f"{rows.listed}"
@@ -163,9 +154,7 @@ def _filtered(rows: Rows, filter: str | None) -> Ints:
     if (column := rows.find("filter")) is None:
         raise ValueError(f"{rows.path} has no filters; leave out {option('filter')}")
     rows.filter = filter
-    remedy = f"choose with {option('filter')}"
-    _, keep = _one_of(rows, column, filter, rows.every, "filters", remedy)
-    return keep
+    return _one_of(rows, column, filter, rows.every, "filter")[1]
 
 
 def system_column(rows: Rows, free: list[str], system: str | None) -> str | None:
@@ -217,9 +206,8 @@ def _has_label(rows: Rows, column: str, label: str) -> NDArray[np.bool_]:
 
 def _describes_items(rows: Rows, column: str, id_columns: list[str]) -> bool:
     """Whether a column such as 'provider' varies although no item is listed twice."""
-    if _names.key(column) not in _names.WEAK_SYSTEM or len(rows.distinct(column)) == 1:
-        return False
-    return _all_differ(rows, id_columns)
+    weak = _names.key(column) in _names.WEAK_SYSTEM
+    return weak and len(rows.distinct(column)) > 1 and _all_differ(rows, id_columns)
 
 
 def lists_items_once(rows: Rows, reading: Reading) -> bool:
@@ -241,16 +229,17 @@ def _combinations(columns: list[Ints]) -> tuple[Ints, Ints]:
     return np.sort(firsts), np.argsort(np.argsort(firsts))[joined]
 
 
-def _one_of(
-    rows: Rows, column: str, wanted: str | None, keep: Ints, kind: str, remedy: str
-) -> tuple[str, Ints]:
+def _one_of(rows: Rows, column: str, wanted: str | None, keep: Ints, kind: str) -> tuple[str, Ints]:
     """The rows that have the wanted label, which may go unsaid if there is only one."""
     codes = rows.filled_codes(column, keep)
     found = [rows.distinct(column)[code] for code in np.flatnonzero(np.bincount(codes))]
     if wanted is None and len(found) > 1:
-        raise ValueError(f"{rows.path} holds several {kind} ({listing(found)}); {remedy}")
+        remedy = f"choose with {option(kind)}"
+        if _names.key(column) == "run":
+            remedy += f", or if they are rollouts, use {option('repeat', column)}"
+        raise ValueError(f"{rows.path} holds several {kind}s ({listing(found)}); {remedy}")
     if wanted is not None and wanted not in found:
-        raise ValueError(f"{rows.path} has no {wanted!r} among its {kind}: {listing(found)}")
+        raise ValueError(f"{rows.path} has no {wanted!r} among its {kind}s: {listing(found)}")
     chosen = wanted or found[0]
     return chosen, keep[_has_label(rows, column, chosen)[keep]]
 
@@ -280,21 +269,20 @@ def _number_items(
     return ids, items
 
 
-def find_score(rows: Rows, free: list[str], keep: Ints, way_out: str = "") -> tuple[str, list[str]]:
-    """The column, and any warning about choosing it. ``way_out`` ends the advice if several fit."""
+def find_score(rows: Rows, free: list[str], keep: Ints) -> tuple[str, list[str]]:
+    """The column, and any warning about choosing it."""
     if rows.metrics is not None:
-        found = [name for name in rows.metrics if rows.holds_scores(name)] or rows.metrics
-        return _only(rows, found, ""), []
+        return _only(rows, list(filter(rows.holds_scores, rows.metrics)) or rows.metrics), []
     scored = [c for c in free if rows.holds_scores(c) and not _is_index(rows, c, keep)]
     # With nothing else to go by, passes and fails are scores whatever their name: 'matches_key'.
     scored = scored or [
         c for c in free if rows.holds_scores(c) and is_pass_fail(None, rows.numbers(c))
     ]
     if named := among(free, _names.SCORE):
-        chosen = _only(rows, [c for c in named if rows.holds_scores(c)] or named, way_out)
+        chosen = _only(rows, [c for c in named if rows.holds_scores(c)] or named)
         rivals = [c for c in scored if c != chosen and _is_rival(rows, c, chosen, keep)]
     else:
-        chosen, rivals = _fall_back(rows, free, scored, keep, way_out)
+        chosen, rivals = _fall_back(rows, free, scored)
     if not rivals:
         return chosen, []
     return chosen, [
@@ -314,9 +302,7 @@ def usual_score(run: RunData) -> str | None:
         return None
 
 
-def _fall_back(
-    rows: Rows, free: list[str], scored: list[str], keep: Ints, way_out: str
-) -> tuple[str, list[str]]:
+def _fall_back(rows: Rows, free: list[str], scored: list[str]) -> tuple[str, list[str]]:
     """With no usual name to go by: outcomes before counts, and never a constant beside others."""
     settings = [c for c in scored if len(free) > 1 and _is_setting(rows, c)]
     measures = [column for column in scored if column not in settings]
@@ -326,7 +312,7 @@ def _fall_back(
     counts = [column for column in measures if not is_expense(column)]
     # Beside 'accuracy', a 'token_overlap' is a further metric.
     plain = [column for column in outcomes if not meaning(column) & COUNTS]
-    chosen = _only(rows, plain or outcomes or counts or measures, way_out)
+    chosen = _only(rows, plain or outcomes or counts or measures)
     if direction_of(chosen) == "higher" and not is_count(chosen):
         return chosen, [column for column in outcomes if column != chosen]
     worded = [c for c in free if c not in scored and _holds_outcomes(rows, c)]
@@ -347,17 +333,17 @@ def _fall_back(
     return chosen, rivals
 
 
-def _only(rows: Rows, found: list[str], way_out: str) -> str:
+def _only(rows: Rows, found: list[str]) -> str:
     if len(found) == 1:
         return found[0]
     if not found:
         raise ValueError(
             f"{rows.path}: none of {rows.listed} looks like a score; name it with {option('score')}"
         )
-    raise ValueError(
-        f"{rows.path} holds several scores ({listing(found, 30)}); choose one with "
-        f"{option('score')}{way_out}"
-    )
+    advice = f"choose one with {option('score')}"
+    if rows.metrics is None and not among(rows.columns, _names.SYSTEM):
+        advice += f", or if they are systems, with {option('system')}"
+    raise ValueError(f"{rows.path} holds several scores ({listing(found, 30)}); {advice}")
 
 
 def _is_rival(rows: Rows, column: str, chosen: str, keep: Ints) -> bool:
@@ -390,9 +376,7 @@ def _is_index(rows: Rows, column: str, keep: Ints) -> bool:
     if _names.ends_as_id(column) and not meaning(column) - {"line"}:
         # Unless it is a measure, such as 'gini_index'.
         return not (np.nan_to_num(rows.numbers(column), posinf=0) % 1).any()
-    if _names.key(column) in _names.ID | _names.CLUSTER:
-        return True
-    if _is_unix_time(rows.numbers(column)):
+    if _names.key(column) in _names.ID | _names.CLUSTER or _is_unix_time(rows.numbers(column)):
         return True
     if meaning(column) - {"n", "num", "number", "line"}:
         return False

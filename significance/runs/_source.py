@@ -8,7 +8,6 @@ import json
 import os
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -20,6 +19,7 @@ from typing import Any
 from charset_normalizer import from_bytes
 
 from .._words import quoted
+from ._names import repeated
 
 MAX_FILE_BYTES = 2 * 2**30
 MAX_NESTING = 200
@@ -252,7 +252,7 @@ def parse_json(path: str, text: str, line: int | None = None) -> Any:
 def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     record = dict(pairs)
     if len(record) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        key = repeated(key for key, _ in pairs)
         raise ValueError(f"the key {key!r} appears twice in one object; keep one of them")
     return record
 

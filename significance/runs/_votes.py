@@ -1,7 +1,7 @@
 """Tables of preferences: who met whom on which question, and whose answer was preferred."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -77,11 +77,7 @@ class Votes:
 
     def labels(self, column: str) -> list[str]:
         """Each vote's value in a column, such as its topic."""
-        every = [
-            label
-            for rows in self.tables
-            for label in rows.filled_labels(rows.need(column), rows.every)
-        ]
+        every = [label for rows in self.tables for label in rows.filled_labels(rows.need(column))]
         return [every[place] for place in self.places.tolist()]
 
 
@@ -121,20 +117,23 @@ def read_votes(tables: Sequence[Rows], id: str | None) -> Votes:
     parts, warnings = [], []
     for rows in tables:
         layout, columns = _layout(rows)
-        first, second = (_numbered(rows, [column], systems) for column in columns[:2])
+        first, second = (_numbered(rows.filled_labels(side), systems) for side in columns[:2])
         if asked := _question_columns(rows, id):
-            items = _numbered(rows, asked, questions)
+            ids = map("/".join, zip(*map(rows.filled_labels, asked), strict=True))
         else:
-            items = np.array(
-                [questions.setdefault(rows.where(k), len(questions)) for k in range(len(rows))]
-            )
+            ids = map(rows.where, range(len(rows)))
             warnings.append(
                 f"No column of {rows.path} names the question, so each verdict counts as a "
                 f"question of its own. If some share one, name its column with {option('id')}."
             )
-        read = {_ARENA: _winners, _ARENA_FLAGS: _flags, _ALPACA: _preferences}[layout]
-        parts.append((first, second, items, read(rows, columns)))
-        warnings += rows.warnings + _unblinded(rows)
+        parts.append((first, second, _numbered(ids, questions), _outcomes(rows, layout, columns)))
+        warnings += rows.warnings
+        blind = _names.among(rows.columns, {"anony"})
+        if blind and (named := int((rows.numbers(blind[0]) == 0).sum())):
+            warnings.append(
+                f"In {rows.path}, 'anony' is false for {counted(named, 'verdict')}: the voter saw "
+                "the systems' names. They are counted; remove those rows for a blind comparison."
+            )
     warnings += _names.spelled_alike(systems) + _part_namesakes(tables, parts, systems)
     first, second, items, outcomes = map(np.concatenate, zip(*parts, strict=True))
     if alone := int((first == second).sum()):
@@ -154,16 +153,6 @@ def read_votes(tables: Sequence[Rows], id: str | None) -> Votes:
         tables=tuple(tables),
     )
     return found.within(np.flatnonzero(first != second))
-
-
-def _unblinded(rows: Rows) -> list[str]:
-    flags = _names.among(rows.columns, {"anony"})
-    if not flags or not (named := int((rows.numbers(flags[0]) == 0).sum())):
-        return []
-    return [
-        f"In {rows.path}, 'anony' is false for {counted(named, 'verdict')}: the voter saw the "
-        "systems' names. They are counted; remove those rows for a blind comparison."
-    ]
 
 
 def _part_namesakes(tables: Sequence[Rows], parts: list[Any], systems: dict[str, int]) -> list[str]:
@@ -204,10 +193,31 @@ def _question_columns(rows: Rows, id: str | None) -> list[str]:
     return []
 
 
-def _numbered(rows: Rows, columns: list[str], numbers: dict[str, int]) -> Ints:
-    parts = [rows.filled_labels(column, rows.every) for column in columns]
-    labels = map("/".join, zip(*parts, strict=True))
+def _numbered(labels: Iterable[str], numbers: dict[str, int]) -> Ints:
     return np.array([numbers.setdefault(label, len(numbers)) for label in labels])
+
+
+def _outcomes(rows: Rows, layout: tuple[str, ...], columns: list[str]) -> Floats:
+    """The first system's share of each vote. As for scores, infinity marks what is unreadable."""
+    if layout == _ARENA:
+        outcomes, remedy = _winners(rows, columns), "Write model_a, model_b or tie"
+    elif layout == _ARENA_FLAGS:
+        flags = np.column_stack([rows.numbers(column) for column in columns[2:]])
+        marked, unmarked = flags == 1, (flags == 0) | np.isnan(flags)
+        outcomes = np.where(marked.any(axis=1), marked @ [1, 0, 0.5], np.nan)
+        outcomes[(marked.sum(axis=1) > 1) | ~(marked | unmarked).all(axis=1)] = np.inf
+        remedy = f"Put a 1 in just one of {listing(columns[2:])}"
+    else:
+        # From 1, for the first generator, to 2. Early versions of AlpacaEval wrote a tie as 0.
+        values = rows.numbers(columns[2])
+        outcomes, remedy = np.where(values == 0, 0.5, 2 - values), "Write a number from 1 to 2"
+    if (unread := np.flatnonzero((outcomes < -1e-6) | (outcomes > 1 + 1e-6))).size:
+        raise ValueError(
+            f"{rows.where(unread[0])}: cannot read {quoted(rows.cells(columns[2])[unread[0]])} as "
+            f"the {columns[2]!r}. {remedy}, or if there was no verdict, leave it blank or name it "
+            f"with {option('missing_values')}"
+        )
+    return np.clip(outcomes, 0, 1)
 
 
 def _winners(rows: Rows, columns: list[str]) -> Floats:
@@ -217,43 +227,14 @@ def _winners(rows: Rows, columns: list[str]) -> Floats:
     if set(spellings) & {*rows.distinct(columns[0]), *rows.distinct(columns[1])}:
         first, second, winners = (np.array(rows.labels(c), dtype=object) for c in columns)
         outcomes = np.where(winners == first, 1.0, np.where(winners == second, 0.0, outcomes))
-    _refuse_unread(rows, columns[2], outcomes, "Write model_a, model_b or tie")
     return outcomes
 
 
 def _outcome(rows: Rows, spelling: str) -> float:
-    """As for scores, NaN is missing and infinity is unreadable."""
     word = spelling.casefold()
     if word in rows.missing_values or _cells.means_missing(word):
         return np.nan
     return 0.5 if _names.key(word) in _TIES else _WINNERS.get(_names.key(word), np.inf)
-
-
-def _flags(rows: Rows, columns: list[str]) -> Floats:
-    flags = np.column_stack([rows.numbers(column) for column in columns[2:]])
-    marked, unmarked = flags == 1, (flags == 0) | np.isnan(flags)
-    outcomes = np.where(marked.any(axis=1), marked @ [1, 0, 0.5], np.nan)
-    outcomes[(marked.sum(axis=1) > 1) | ~(marked | unmarked).all(axis=1)] = np.inf
-    _refuse_unread(rows, columns[2], outcomes, f"Put a 1 in just one of {listing(columns[2:])}")
-    return outcomes
-
-
-def _preferences(rows: Rows, columns: list[str]) -> Floats:
-    """From 1, for the first generator, to 2. Early versions of AlpacaEval wrote a tie as 0."""
-    values = rows.numbers(columns[2])
-    outcomes = np.where(values == 0, 0.5, 2 - values)
-    outcomes[(outcomes < -1e-6) | (outcomes > 1 + 1e-6)] = np.inf
-    _refuse_unread(rows, columns[2], outcomes, "Write a number from 1 to 2")
-    return np.clip(outcomes, 0, 1)
-
-
-def _refuse_unread(rows: Rows, column: str, outcomes: Floats, remedy: str) -> None:
-    if (unread := np.flatnonzero(np.isinf(outcomes))).size:
-        raise ValueError(
-            f"{rows.where(unread[0])}: cannot read {quoted(rows.cells(column)[unread[0]])} as the "
-            f"{column!r}. {remedy}, or if there was no verdict, leave it blank or name it with "
-            f"{option('missing_values')}"
-        )
 
 
 def usual_pair(votes: Votes, baseline: str | None, candidate: str | None) -> tuple[str, str]:

@@ -162,7 +162,7 @@ def test_a_wide_table_does_not_rank_its_other_columns_silently():
         ({}, "at least one system"),
         ([[1, 0], [0, 1]], "mapping from each system's name"),
         ({"a": [1, 0], "b": [1]}, "same items"),
-        ({"a": [1, 0], "b": {"x": 1}}, "have ids and others"),
+        ({"a": [1, 0], "b": {"x": 1}}, "b has ids and a has not"),
         ({"a": [1, None], "b": [None, 1]}, "no item has a score from every system"),
     ],
 )

@@ -111,6 +111,11 @@ def test_samples_listed_under_each_id_are_rollouts(tmp_path, document):
     assert (by_id(run), run.rollouts.tolist()) == ({"a": 0.5, "b": 1, "c": 0}, [2, 2, 2])
 
 
+def test_listed_samples_are_items_if_their_attempt_is_part_of_the_id(tmp_path):
+    file = write(tmp_path / "run.json", [{"id": "a", "scores": [1, 0]}])
+    assert by_id(load_run(file, id="id,attempt")) == {"a/1": 1, "a/2": 0}
+
+
 def test_two_long_lists_are_not_taken_for_two_items(tmp_path):
     with pytest.raises(ValueError, match="no scores by item"):
         load_run(write(tmp_path / "run.json", {"old": [1, 0, 1], "new": [1, 1, 1]}))
@@ -223,6 +228,16 @@ def test_parquet_texts_stored_as_differences(tmp_path, monkeypatch):
     frame.to_parquet(tmp_path / "run", **options)
     assert len(load_run(tmp_path / "run").ids) == 200
     monkeypatch.setattr(_source, "MAX_FILE_BYTES", 10**5)
+    with pytest.raises(ValueError, match="unpacks to more than the limit"):
+        load_run(tmp_path / "run")
+
+
+def test_parquets_categories_count_as_the_texts_that_they_stand_for(tmp_path, monkeypatch):
+    monkeypatch.setattr(_source, "MAX_FILE_BYTES", 10**6)
+    frame = pd.DataFrame({"item": pd.Categorical(map("{:020}".format, range(10_000))), "score": 1})
+    frame.to_parquet(tmp_path / "run")
+    assert len(load_run(tmp_path / "run").ids) == 10_000
+    frame.assign(note=pd.Categorical(["x" * 100] * 10_000)).to_parquet(tmp_path / "run")
     with pytest.raises(ValueError, match="unpacks to more than the limit"):
         load_run(tmp_path / "run")
 

@@ -3,13 +3,27 @@
 from importlib import import_module
 
 from .._rows import Rows
-from .._source import Source
-from . import delimited, json_table, unread
+from .._source import Source, first_of
+from . import delimited, json_table
 
 # Each module's `read` gives None for a file or folder that is not its own. They are tried in turn.
 _BINARY = "parquet", "excel"
 _HARNESSES = "lm_eval inspect_logs promptfoo terminal_bench swe_bench helm deepeval evalplus tau2"
 _READERS = [import_module(f".{name}", __name__) for name in (*_BINARY, *_HARNESSES.split())]
+# Files that are often given and cannot be read, by their fields, and what to give in their place.
+_UNREAD = {
+    ("n_total_trials", "stats"): (
+        "the summary of a Harbor job; give the job's folder, which holds a folder for each trial"
+    ),
+    ("testRunLink",): (
+        "only a link to a DeepEval test run; set DEEPEVAL_RESULTS_FOLDER, and give the file that "
+        "the next run saves there"
+    ),
+    ("model_1", "model_2", "g1_winner", "g2_winner"): (
+        "MT-Bench's pairwise judgments, two to a row; write a row for each, with question_id, "
+        "model_a, model_b and winner, where model_a is the one shown first"
+    ),
+}
 
 
 def read_rows(source: Source) -> Rows:
@@ -34,7 +48,7 @@ def _read(source: Source) -> Rows:
         return delimited.read(source)
     # As a plain table, a harness's log would lose what its own reader knows.
     for file in source.each(json_table.files_in(source)):
-        unread.refuse(file)
+        _refuse_unread(file)
         if file is not source and _as_known_format(file) is not None:
             raise ValueError(f"{source.path} holds a harness's log; name the file, {file.path}")
     return json_table.read(source)
@@ -42,3 +56,17 @@ def _read(source: Source) -> Rows:
 
 def _as_known_format(source: Source) -> Rows | None:
     return next((rows for reader in _READERS if (rows := reader.read(source)) is not None), None)
+
+
+def _refuse_unread(source: Source) -> None:
+    for signs, kind in _UNREAD.items():
+        if (source.fields or source.first).keys() >= set(signs):
+            raise ValueError(f"{source.path} is {kind}")
+    details = source.fields.get("details")
+    keyed = isinstance(details, dict) and details.get("type") in ("GEN", "PPL")
+    first = first_of(details)
+    if keyed or ("example_abbr" in first and list in map(type, first.values())):
+        raise ValueError(
+            f"{source.path} holds OpenCompass's details; write a row for each entry of 'details', "
+            "with its key or 'example_abbr' as the item and one value of 'correct' as the score"
+        )

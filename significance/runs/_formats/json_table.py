@@ -10,33 +10,35 @@ from .. import _names
 from .._rows import Rows
 from .._source import Record, Source
 
-_SAMPLES = frozenset(
-    {"samples", "rollouts", "attempts", "trials", "runs", "epochs", "completions", "generations"}
-    | {"responses", "results", "scores", "rewards"}
+_SAMPLES = _names.keys(
+    "samples rollouts attempts trials runs epochs completions generations responses results scores "
+    "rewards"
 )
-_WRAPPERS = frozenset({"results", "samples", "scores", "eval", "data", "items", "tasks"})
+_WRAPPERS = _names.keys("results samples scores eval data items tasks")
+Numbered = Iterable[tuple[int, Any]]
 
 
 def read(source: Source) -> Rows:
     rows = Rows(source.path, "table", unit="line" if source.layout == "lines" else "record")
-    if source.layout != "folder":
-        rows.add_records(_numbered(source, rows))
-        return rows
-    if not (files := files_in(source)):
+    files = files_in(source)
+    if source.layout == "folder" and not files:
         raise ValueError(
             f"{source.path} is a folder without JSON files, Inspect logs or samples_*.jsonl (which "
             "lm-eval writes under --log_samples). Name the file that holds the results"
         )
     for file in source.each(files):
         name = Path(file.path).relative_to(source.path).as_posix().rpartition(".json")[0]
-        if _is_one_item(file):
+        records: Numbered = file.records()
+        if file is not source and _is_one_item(file):
             named = file.id in file.fields or _names.among(file.fields, _names.ID)
-            record = file.fields if named else {"item": name, **file.fields}
-            records: Iterable[tuple[int, Record]] = _with_samples(file, [(1, record)])
-        else:
-            records = _numbered(file, rows)
+            records = [(1, file.fields if named else {"item": name} | file.fields)]
+        elif file.layout == "object":
+            records = enumerate(_records(file, file.fields, rows), 1)
+        records = _with_samples(file, records)
+        if file is not source:
+            records = ((place, record | {"file": name}) for place, record in records)
         rows.files[len(rows)] = file.path
-        rows.add_records((place, {**record, "file": name}) for place, record in records)
+        rows.add_records(records)
     return rows
 
 
@@ -50,20 +52,12 @@ def _is_one_item(file: Source) -> bool:
     """Whether a file in a folder is a single record, and not a table of them."""
     values = file.fields.values()
     tables = [value[0] for value in values if _is_table(value)]
-    if any(_has_id(file, first) and _has_score(file, first) for first in tables):
+    if any(_id_of(file, first) and _has_score(file, first) for first in tables):
         return False
     return not all(isinstance(value, dict) for value in values)
 
 
-def _numbered(source: Source, rows: Rows) -> Iterator[tuple[int, Record]]:
-    if source.layout != "object":
-        return _with_samples(source, source.records())
-    return _with_samples(source, enumerate(_records(source, source.fields, rows), 1))
-
-
-def _with_samples(
-    source: Source, records: Iterable[tuple[int, Any]]
-) -> Iterator[tuple[int, Record]]:
+def _with_samples(source: Source, records: Numbered) -> Numbered:
     """The records; where they keep their scores in a list of samples, one for each sample."""
     listed = None
     for number, record in records:
@@ -78,12 +72,10 @@ def _with_samples(
             yield number, record
             continue
         shared = {name: value for name, value in record.items() if name != listed[0]}
-        samples: list[Any] = record.get(listed[0]) or [{}]
-        for attempt, sample in enumerate(samples, 1):
-            sample = sample if isinstance(sample, dict) else {"score": sample}
+        for sample in _attempts(record.get(listed[0])):
             # A sample's own id must not be taken for the item's.
-            fields = {k: v for k, v in sample.items() if not _has_id(source, {k: v})}
-            yield number, {**shared, "attempt": attempt, **fields}
+            own = {k: v for k, v in sample.items() if k == "attempt" or not _id_of(source, {k: v})}
+            yield number, shared | own
 
 
 def _sample_lists(source: Source, record: Record) -> list[str]:
@@ -106,11 +98,12 @@ def _records(source: Source, document: Record, rows: Rows) -> Iterable[Any]:
     all_objects = all(isinstance(value, dict) for value in values)
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         return [dict(zip(document["columns"], row, strict=True)) for row in document["data"]]
+    samples = ({"item": id} | sample for id in document for sample in _attempts(document[id]))
     if tables := {name: value for name, value in document.items() if _is_table(value)}:
         if all_lists and _keyed_by_id(source, tables):
-            return _samples(source, document)
+            return samples
         return _from_tables(source, tables, rows)
-    named = _has_id(source, document)
+    named = _id_of(source, document)
     if named and all_lists:
         if len(set(map(len, values))) > 1:
             raise ValueError(f"{source.path}: the columns differ in length; export the file again")
@@ -125,19 +118,14 @@ def _records(source: Source, document: Record, rows: Rows) -> Iterable[Any]:
     if named:
         return [document]
     if all_objects:
-        if _are_columns(source, document):
-            document = _by_row(document)
-        return [
-            record
-            if _names.among(record, _names.ID | _names.RAGAS_ID)
-            else {"item": item, **record}
-            for item, record in document.items()
-        ]
+        by_id = _by_row(document) if _are_columns(source, document) else document
+        ids = _names.ID | _names.RAGAS_ID
+        return [r if _names.among(r, ids) else {"item": id} | r for id, r in by_id.items()]
     if not _names.among(document, _names.SCORE | {"accuracy", "acc", "mean", "total", "n"}):
         if not any(isinstance(value, dict | list) for value in values):
             return [{"item": item, "score": score} for item, score in document.items()]
         if all_lists and _many_short(document):
-            return _samples(source, document)
+            return samples
     raise ValueError(
         f"{source.path} holds no scores by item in a form that can be read (its keys are "
         f"{listing(document, 8)}). Export one record per item, with an id and a score"
@@ -151,7 +139,7 @@ def _by_row(columns: dict[str, Record]) -> dict[str, Record]:
 
 def _are_columns(source: Source, objects: dict[str, Record]) -> bool:
     """Whether objects within an object are columns keyed by id, and not items."""
-    if any(_has_id(source, each) or _has_score(source, each) for each in objects.values()):
+    if any(_id_of(source, each) or _has_score(source, each) for each in objects.values()):
         return False
     if _has_score(source, dict.fromkeys(objects)):
         return True
@@ -165,13 +153,13 @@ def _are_columns(source: Source, objects: dict[str, Record]) -> bool:
 
 def _keyed_by_id(source: Source, tables: dict[str, list[Record]]) -> bool:
     """Whether each list holds one item's samples, and not one system's or one topic's items."""
-    if all([name] == list(map(str, _id_of(source, table[0]))) for name, table in tables.items()):
+    if all(_id_of(source, table[0]) == (name,) for name, table in tables.items()):
         return True
     # Inside such a list, an id is absent, the same throughout, or only numbers the samples.
     first = max(tables.values(), key=len)
-    alike = len(first) > 1 and len({str(_id_of(source, record)) for record in first}) == 1
+    alike = len(first) > 1 and len({_id_of(source, record) for record in first}) == 1
     numbered = not source.id and _names.among(first[0], _names.ID) == ["sample_id"]
-    return (alike or numbered or not _has_id(source, first[0])) and _many_short(tables)
+    return (alike or numbered or not _id_of(source, first[0])) and _many_short(tables)
 
 
 def _many_short(lists: dict[str, Any]) -> bool:
@@ -179,11 +167,9 @@ def _many_short(lists: dict[str, Any]) -> bool:
     return len(lists) > 1 and all(len(lists) >= min(len(each), 10) for each in lists.values())
 
 
-def _samples(source: Source, by_id: dict[str, list[Any]]) -> Iterator[Record]:
-    for item, samples in by_id.items():
-        for attempt, sample in enumerate(samples or [{}], 1):
-            record = sample if isinstance(sample, dict) else {"score": sample}
-            yield {"item": item, "attempt": attempt, **record}
+def _attempts(samples: list[Any] | None) -> Iterator[Record]:
+    for attempt, sample in enumerate(samples or [{}], 1):
+        yield {"attempt": attempt} | (sample if isinstance(sample, dict) else {"score": sample})
 
 
 def _from_tables(source: Source, tables: dict[str, list[Record]], rows: Rows) -> Iterable[Record]:
@@ -191,7 +177,7 @@ def _from_tables(source: Source, tables: dict[str, list[Record]], rows: Rows) ->
 
     def likeness(name: str) -> tuple[bool, bool, bool]:
         first = tables[name][0]
-        return _has_id(source, first), _has_score(source, first), _has_measure(source, first)
+        return bool(_id_of(source, first)), _has_score(source, first), _has_measure(source, first)
 
     best = max(map(likeness, tables))
     chosen = [name for name in tables if likeness(name) == best]
@@ -202,7 +188,7 @@ def _from_tables(source: Source, tables: dict[str, list[Record]], rows: Rows) ->
         )
     if len(chosen) == 1:
         return tables[chosen[0]]
-    ids = [{str(_id_of(source, record)) for record in tables[name]} for name in chosen]
+    ids = [{_id_of(source, record) for record in tables[name]} for name in chosen]
     column = "system" if len(set(chain(*ids))) < sum(map(len, ids)) else "list"
     if column == "list":
         rows.warnings.append(
@@ -216,25 +202,20 @@ def _is_table(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def _id_of(source: Source, record: Record) -> list[Any]:
+def _id_of(source: Source, record: Record) -> tuple[str, ...]:
+    """The values of the fields with the best claim to name the item; none if it has no id."""
     asked = frozenset(map(_names.key, (source.id or "").split(",")))
     usual = asked, _names.ID, _names.WEAK_ID, _names.RAGAS_ID
-    found = [_names.among(record, names) for names in usual]
-    return [record[name] for name in next(filter(None, found), [])]
-
-
-def _has_id(source: Source, record: Record) -> bool:
-    return bool(_id_of(source, record))
+    fields: list[str] = next(filter(None, (_names.among(record, names) for names in usual)), [])
+    return tuple(str(record[name]) for name in fields)
 
 
 def _has_measure(source: Source, record: Record) -> bool:
-    numbers = (name for name, value in record.items() if isinstance(value, int | float))
-    return any(not _has_id(source, {name: None}) for name in numbers)
+    return any(isinstance(v, int | float) and not _id_of(source, {k: v}) for k, v in record.items())
 
 
 def _has_score(source: Source, record: Record) -> bool:
     """Whether the score asked for, or one of the usual names, is there at any depth."""
     wanted = {_names.key(source.score.rpartition(".")[2])} if source.score else _names.SCORE
     inner = (value for value in record.values() if isinstance(value, dict))
-    found = _names.among(record, wanted)
-    return bool(found) or any(_has_score(source, value) for value in inner)
+    return bool(_names.among(record, wanted)) or any(_has_score(source, value) for value in inner)

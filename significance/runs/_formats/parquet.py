@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 from .._cells import Cell
-from .._rows import Rows, check_width
+from .._rows import Rows, check_names, check_width
 from .._source import Record, Source, check_unpacked, library, unpacking
 
 
@@ -21,19 +21,25 @@ def read(source: Source) -> Rows | None:
         chunks = [group.column(k) for group in groups for k in range(group.num_columns)]
         check_unpacked(path, sum(max(c.total_uncompressed_size, 8 * c.num_values) for c in chunks))
         # A repeated text is stored once, so a pass that keeps nothing measures what comes out.
-        for size in accumulate(batch.nbytes for batch in file.iter_batches(1000)):
+        for size in accumulate(
+            _size(c) for batch in file.iter_batches(1000) for c in batch.columns
+        ):
             check_unpacked(path, size)
         index = _spaced_index(file)
         for batch in file.iter_batches(1000):
             table = arrow.Table.from_batches([batch]).flatten().flatten().flatten()
             names = [name.replace("__index_level_0__", "Unnamed: 0") for name in table.column_names]
-            if len(set(names)) < len(names):
-                raise ValueError(f"{path}: two columns have the same name; rename one")
+            check_names(path, names)
             start, end = len(rows), len(rows) + len(table)
             columns: Record = {name: ids[start:end] for name, ids in index.items()}
             columns |= zip(names, (_cells(arrow, column) for column in table.columns), strict=True)
             rows.add_columns(range(start + 1, end + 1), columns)
     return rows
+
+
+def _size(column: Any) -> int:
+    """Each batch of a categorical column carries all the categories, and they are not its size."""
+    return int((column.dictionary_decode() if hasattr(column, "dictionary") else column).nbytes)
 
 
 def _spaced_index(file: Any) -> dict[str, range]:

@@ -113,7 +113,8 @@ def _explain(
         if tests := sum(counts.get(f"test{kind}Count", 0) for kind in ("Pass", "Fail", "Error")):
             passed, total = counts.get("testPassCount", 0), tests
     check_reported(rows, "success", passed / total, records, where)
-    if sum(record["success"] is None for record in records) > sum(map(_errored, results)):
+    unscored = compress(results, (record["success"] is None for record in records))
+    if any(_grader_failed(c) for r in unscored for c in _checks(r.get("gradingResult") or {})):
         rows.note(["success"], f"In {where}, a grader's error gives no score.", system)
 
 
