@@ -2,19 +2,19 @@
 
 import contextlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from typing import Literal
 
 Caller = Literal["python", "command line", "gate"]
 
 _callers: ContextVar[tuple[Caller, ...]] = ContextVar("callers", default=("python",))
+# The arguments whose flags have other names.
 _FLAGS = {
-    "clusters": "--cluster",
-    "confidence_level": "--confidence",
-    "missing_values": "--missing-value",
-    "score_range": "--range",
-    "system": "--baseline and --candidate (--system for one run)",
+    "clusters": "cluster",
+    "confidence_level": "confidence",
+    "missing_values": "missing_value",
+    "score_range": "range",
 }
 _GATE_KEYS = {"direction", "margin", "method", "relative_margin", "score_range", "statistic"}
 _LOADING = {"filter", "id", "missing_values", "repeat", "score", "system"}
@@ -49,11 +49,19 @@ def option(name: str, value: object = None) -> str:
         return f"load_run({argument})" if name in _LOADING else argument
     if name == "lower_is_better":
         return "--lower-is-better" if value else "--higher-is-better"
-    flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
+    flag = "--" + _FLAGS.get(name, name).replace("_", "-")
+    if name == "system":
+        flag = "--baseline and --candidate (--system for one run)"
     if value is None or value is True:
         return flag
     words = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     return f"{flag}={words}" if words.startswith("-") and " " not in words else f"{flag} {words}"
+
+
+def as_arguments(flags: Mapping[str, object]) -> dict[str, object]:
+    """Parsed flags, under the names of the Python arguments that they stand for."""
+    names = {flag: name for name, flag in _FLAGS.items()}
+    return {names.get(flag, flag): value for flag, value in flags.items()}
 
 
 def counted(count: int, noun: str) -> str:

@@ -187,6 +187,11 @@ class Units:
     def span(self, low: float, high: float) -> str:
         return f"{self.change(low)} to {self.change(high)}"
 
+    def stated(self, seen: Interval, more: str = "") -> str:
+        """A difference in a sentence, as in '+10.0 points (95% interval +0.3 to +19.7)'."""
+        ends = f"{percent(seen.confidence_level)} interval {self.span(seen.low, seen.high)}"
+        return f"{self.change(seen.estimate)}{self.unit} ({ends}{more})"
+
     def size(self, value: float) -> str:
         return f"{abs(value) * self.scale:,.{self.digits}f}{self.unit}"
 

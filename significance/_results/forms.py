@@ -67,8 +67,8 @@ class Shown(Result):
         return as_html(self._blocks())
 
 
-def as_json(result: Shown) -> str:
-    return json.dumps(result.to_dict(), indent=2, allow_nan=False) + "\n"
+def as_json(result: object) -> str:
+    return json.dumps(storage.dump(result), indent=2, allow_nan=False) + "\n"
 
 
 def as_text(blocks: list[Block]) -> str:

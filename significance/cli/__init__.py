@@ -1,17 +1,12 @@
 """The ``significance`` command: parse the arguments, and call the package."""
 
-import argparse
 import io
 import sys
 import traceback
 from collections.abc import Sequence
 
-from .._version import __version__
 from .._words import speaking_to
-from ..course.commands import add_course_commands
-from ._counts import add_counts
-from ._plan import add_plan
-from ._results import add_compare, add_describe, add_rank
+from ._arguments import make_parser
 from ._terminal import tell
 
 BAD_INPUT, CRASHED, INTERRUPTED = 2, 70, 130
@@ -23,9 +18,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        args = _parser().parse_args(argv)
+        flags = make_parser().parse_args(argv)
+        run = vars(flags).pop("run")
         with speaking_to("command line"):
-            return int(args.run(args))
+            return int(run(flags))
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else BAD_INPUT
     except (ValueError, OSError) as error:
@@ -47,14 +43,3 @@ def main(argv: Sequence[str] | None = None) -> int:
         traceback.print_exc()
         tell("significance: this is a bug, and no result was reached.")
         return CRASHED
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="significance", description="Is the difference between two eval runs real?"
-    )
-    parser.add_argument("--version", action="version", version=f"significance {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add in add_compare, add_describe, add_rank, add_counts, add_plan, add_course_commands:
-        add(commands)
-    return parser

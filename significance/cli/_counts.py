@@ -1,8 +1,6 @@
 """The ``counts`` command: an answer from two totals, or from the items fixed and broken."""
 
-import argparse
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from .._analysis.cautions import level_doubts
@@ -11,74 +9,66 @@ from .._methods.intervals import difference_interval
 from .._methods.mcnemar import mcnemar
 from .._methods.results import Interval, format_pvalue
 from .._methods.table import PairedTable, unpaired_test
-from .._results.blocks import Block, Lead, Units, percent, warning_notes
-from .._results.forms import Shown, as_json
+from .._results.blocks import Lead, Units, warning_notes
+from .._results.forms import as_json, as_text
 from .._words import counted
 from ._terminal import show
 
 _WHOLE = r"\s*(\d{1,12}|\d{1,3}(?:,\d{3}){1,3})\s*"
+_ROUGH = "With so few passes or fails the test is rough, and a narrow win may well be chance."
 
 
-@dataclass(frozen=True, repr=False)
-class _Answer(Shown):
-    difference: Interval
-    pvalue: float
-    method: str
-    advice: tuple[str, ...]
-    warnings: tuple[str, ...]
+def run_counts(totals: list[str], confidence_level: float, json: bool, **changes: Any) -> int:
+    """Compare two pass rates from their counts alone.
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"verdict": self.verdict} | super().to_dict()
-
-    @property
-    def verdict(self) -> str:
-        if 0 in self.difference:
-            return "inconclusive"
-        return "better" if self.difference.low > 0 else "worse"
-
-    def _blocks(self) -> list[Block]:
-        gap, units = self.difference, Units.to_show(self.difference, points=True)
-        claim = "could be better or worse" if 0 in gap else f"is {self.verdict}"
-        summary = (
-            f"{self.verdict.title()}: the candidate {claim} than the baseline. The difference is "
-            f"{units.change(gap.estimate)} points ({percent(gap.confidence_level)} interval "
-            f"{units.span(gap.low, gap.high)}), {format_pvalue(self.pvalue)}."
+    Give two totals on different items, as in 48/80 56/70, or for the same items --items, --fixed
+    and --broken.
+    """
+    level = checks.level("--confidence", confidence_level)
+    paired = sum(count is not None for count in changes.values())
+    advice, warnings = [], level_doubts(level)
+    if len(totals) == 2 and not paired:
+        (old, old_n), (new, new_n) = map(_total, totals)
+        found = unpaired_test(old, old_n, new, new_n, confidence_level=level)
+        gap, pvalue = found.difference.interval, found.pvalue
+        method = (
+            f"the two-proportion z-test with Mee's score interval, on {old:,} of {old_n:,} "
+            f"({old / old_n:.1%}) against {new:,} of {new_n:,} ({new / new_n:.1%}) "
+            "independent items"
         )
-        notes = warning_notes(self.warnings)
-        return [Lead(summary), *notes, *self.advice, f"Method: {self.method}."]
-
-
-def add_counts(commands: Any) -> None:
-    parser = commands.add_parser(
-        "counts",
-        help="compare two pass rates from their counts alone",
-        description="Compare two pass rates from their counts alone. Give two totals on different "
-        "items, as in 48/80 56/70, or for the same items --items, --fixed and --broken.",
-        allow_abbrev=False,
-    )
-    parser.set_defaults(run=_run)
-    add = parser.add_argument
-    add("totals", metavar="PASSES/ITEMS", nargs="*", help="the baseline's, then the candidate's")
-    add("--items", type=int, metavar="N", help="the items that both systems ran")
-    add("--fixed", type=int, metavar="F", help="of those, how many only the candidate passed")
-    add("--broken", type=int, metavar="B", help="and how many only the baseline passed")
-    add("--confidence", type=float, default=0.95, metavar="LEVEL", help="(default 0.95)")
-    add("--json", action="store_true", help="print JSON instead of text")
-
-
-def _run(args: argparse.Namespace) -> int:
-    level = checks.level("--confidence", args.confidence)
-    paired = [n for n in (args.items, args.fixed, args.broken) if n is not None]
-    if len(args.totals) == 2 and not paired:
-        answer = _from_totals(*_total(args.totals[0]), *_total(args.totals[1]), level)
-    elif len(paired) == 3 and not args.totals:
-        answer = _from_changes(args.items, args.fixed, args.broken, level)
+        shared, passes, items = min(old_n, new_n), old + new, old_n + new_n
+        advice = [_with_pairing(round(shared * old / old_n), round(shared * new / new_n), shared)]
+        # Cochran's rule: every cell should expect five items if the systems are equal.
+        if min(passes, items - passes) * shared < 5 * items:
+            warnings.append(_ROUGH)
+    elif paired == 3 and not totals:
+        table = _table(**changes)
+        gap, pvalue = difference_interval(table, confidence_level=level), mcnemar(table).pvalue
+        method = (
+            f"McNemar's exact test, on {counted(changes['items'], 'paired item')} with "
+            f"{table.fixed:,} fixed and {table.broken:,} broken"
+        )
     else:
         raise ValueError(
             "give either two totals, as in 48/80 56/70, or all of --items, --fixed and --broken"
         )
-    show(as_json(answer) if args.json else f"{answer}\n")
+    verdict = "better" if gap.low > 0 else "worse" if gap.high < 0 else "inconclusive"
+    if json:
+        numbers = {"verdict": verdict, "difference": gap, "pvalue": pvalue}
+        show(as_json(numbers | {"method": method, "advice": advice, "warnings": warnings}))
+    else:
+        lead = Lead(_summary(verdict, gap, pvalue))
+        show(as_text([lead, *warning_notes(warnings), *advice, f"Method: {method}."]) + "\n")
     return 0
+
+
+def _summary(verdict: str, gap: Interval, pvalue: float) -> str:
+    units = Units.to_show(gap, points=True)
+    claim = "could be better or worse" if 0 in gap else f"is {verdict}"
+    return (
+        f"{verdict.title()}: the candidate {claim} than the baseline. The difference is "
+        f"{units.stated(gap)}, {format_pvalue(pvalue)}."
+    )
 
 
 def _total(text: str) -> tuple[int, int]:
@@ -91,23 +81,6 @@ def _total(text: str) -> tuple[int, int]:
         fault = "more passes than items" if items else "no items"
         raise ValueError(f"{text} has {fault}. Write passes/items, as in 48/80")
     return passes, items
-
-
-def _from_totals(old: int, old_n: int, new: int, new_n: int, level: float) -> _Answer:
-    found = unpaired_test(old, old_n, new, new_n, confidence_level=level)
-    warnings, passes, items = level_doubts(level), old + new, old_n + new_n
-    # Cochran's rule: every cell should expect five items if the systems are equal.
-    if min(passes, items - passes) * min(old_n, new_n) < 5 * items:
-        warnings.append(
-            "With so few passes or fails the test is rough, and a narrow win may well be chance."
-        )
-    method = (
-        f"the two-proportion z-test with Mee's score interval, on {old:,} of {old_n:,} "
-        f"({old / old_n:.1%}) against {new:,} of {new_n:,} ({new / new_n:.1%}) independent items"
-    )
-    shared = min(old_n, new_n)
-    advice = _with_pairing(round(shared * old / old_n), round(shared * new / new_n), shared)
-    return _Answer(found.difference.interval, found.pvalue, method, (advice,), tuple(warnings))
 
 
 def _with_pairing(old: int, new: int, items: int) -> str:
@@ -124,22 +97,12 @@ def _with_pairing(old: int, new: int, items: int) -> str:
     )
 
 
-def _from_changes(items: int, fixed: int, broken: int, level: float) -> _Answer:
+def _table(items: int, fixed: int, broken: int) -> PairedTable:
+    """How the unchanged items split between passes and fails makes no difference."""
     checks.count("--items", items, least=1)
     if checks.count("--fixed", fixed) + checks.count("--broken", broken) > items:
         raise ValueError(
             f"{fixed:,} fixed and {broken:,} broken make {fixed + broken:,}, which is more than "
             f"the {counted(items, 'item')}"
         )
-    table = _table(items, fixed, broken)
-    gap = difference_interval(table, confidence_level=level)
-    method = (
-        f"McNemar's exact test, on {counted(items, 'paired item')} with {fixed:,} fixed and "
-        f"{broken:,} broken"
-    )
-    return _Answer(gap, mcnemar(table).pvalue, method, (), tuple(level_doubts(level)))
-
-
-def _table(items: int, fixed: int, broken: int) -> PairedTable:
-    """How the unchanged items split between passes and fails makes no difference."""
     return PairedTable(both=items - fixed - broken, fixed=fixed, broken=broken, neither=0)
