@@ -36,11 +36,9 @@ def read(source: Source) -> Rows | None:
         raise errors[0] if errors else ValueError(f"{path} is empty")
 
     def likeness(title: str) -> tuple[int, ...]:
-        rows = tables[title]
+        rows, score = tables[title], source.score
         named = bool(_names.among(rows.columns, _names.ID | _names.WEAK_ID))
-        scored = (
-            rows.find(source.score) if source.score else _names.among(rows.columns, _names.SCORE)
-        )
+        scored = rows.find(score) if score else _names.among(rows.columns, _names.SCORE)
         return named or bool(scored), title not in hidden, named, bool(scored), len(rows)
 
     chosen = max(tables, key=likeness)

@@ -35,9 +35,10 @@ def read(source: Source) -> Rows | None:
     # Ids depend on how many tasks there are, so all the logs are read before any is added.
     logs: dict[tuple[str, str], tuple[str, Record, list[Trial], list[str]]] = {}
     for file in filter(_is_log, source.each(archives + documents)):
-        header = file.fields
-        samples = iter(header.pop("samples", None) or []) if header else _unpacked(file)
-        header = header or next(samples)
+        if file.layout == "zip":
+            header = next(samples := _unpacked(file))
+        else:
+            header, samples = file.fields, iter(file.fields.pop("samples", None) or [])
         task, model = run = str(header["eval"].get("task")), header["eval"].get("model") or ""
         if run in logs:
             raise source.two_runs(task, logs[run][0], file.path)

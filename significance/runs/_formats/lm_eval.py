@@ -25,6 +25,7 @@ _NOT_METRICS = {
 _ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+>")
 _IMAGE = re.compile(_ADDRESS.pattern + r"|'[0-9a-f]{64}'")
 Numbered = list[tuple[int, Record]]
+ByTask = dict[str, list[Record]]
 
 
 def read(source: Source) -> Rows | None:
@@ -37,7 +38,7 @@ def read(source: Source) -> Rows | None:
     # For each task: the filter that was read, its metrics, and their values.
     used: dict[str, str] = {}
     metrics: dict[str, list[str]] = {}
-    scores: dict[str, list[Record]] = {}
+    scores: ByTask = {}
     offered: set[str] = set()
     for task, file in zip(tasks, source.each(source.files(*_FILES)), strict=True):
         by_filter, metrics[task] = _samples(file, task, rows)
@@ -70,17 +71,7 @@ def read(source: Source) -> Rows | None:
         if without := listing((task for task in tasks if name not in metrics[task]), 5):
             text = f"The tasks in {path} have different metrics. Not scored by {name!r}: {without}."
             rows.note([name], text)
-    # The harness writes a summary beside the samples, at the same moment.
-    matches = [(file, _FILE_NAME.fullmatch(file.name)) for file in tasks.values()]
-    summaries = {file.with_name(f"results{m[2] or ''}.json") for file, m in matches if m}
-    for beside in sorted(file for file in summaries if file.is_file()):
-        try:
-            summary = Source(str(beside)).fields
-        except ValueError as error:
-            rows.warnings.append(f"The directions that lm-eval declares were not read: {error}.")
-        else:
-            _take_directions(summary, rows, list(tasks))
-            _check_figures(summary, rows, scores, used)
+    _use_summary(rows, tasks, scores, used)
     logged = [r["perplexity"] for each in scores.values() for r in each if "perplexity" in r]
     if logged and all(isinstance(value, int | float) and value <= 0 for value in logged):
         rows.directions["perplexity"] = "higher"
@@ -141,6 +132,20 @@ def _hash(sample: Record) -> str | None:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest() if doc else None
 
 
+def _use_summary(rows: Rows, tasks: dict[str, Path], scores: ByTask, used: dict[str, str]) -> None:
+    """The results_*.json written beside these samples, at the same moment."""
+    matches = [(file, _FILE_NAME.fullmatch(file.name)) for file in tasks.values()]
+    summaries = {file.with_name(f"results{m[2] or ''}.json") for file, m in matches if m}
+    for beside in sorted(file for file in summaries if file.is_file()):
+        try:
+            summary = Source(str(beside)).fields
+        except ValueError as error:
+            rows.warnings.append(f"The directions that lm-eval declares were not read: {error}.")
+        else:
+            _take_directions(summary, rows, list(tasks))
+            _check_figures(summary, rows, scores, used)
+
+
 def _take_directions(summary: Record, rows: Rows, tasks: list[str]) -> None:
     directions: dict[str, set[Direction]] = {}
     for task in tasks:
@@ -157,9 +162,7 @@ def _take_directions(summary: Record, rows: Rows, tasks: list[str]) -> None:
             rows.note([name], f"The tasks in {rows.path} disagree on which way {name!r} is better.")
 
 
-def _check_figures(
-    summary: Record, rows: Rows, scores: dict[str, list[Record]], used: dict[str, str]
-) -> None:
+def _check_figures(summary: Record, rows: Rows, scores: ByTask, used: dict[str, str]) -> None:
     """Check what the summary reports for each task and group, under the filters ``used``."""
 
     def members(group: str) -> list[str]:

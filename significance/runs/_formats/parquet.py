@@ -21,9 +21,7 @@ def read(source: Source) -> Rows | None:
         chunks = [group.column(k) for group in groups for k in range(group.num_columns)]
         check_unpacked(path, sum(max(c.total_uncompressed_size, 8 * c.num_values) for c in chunks))
         # A repeated text is stored once, so a pass that keeps nothing measures what comes out.
-        for size in accumulate(
-            _size(c) for batch in file.iter_batches(1000) for c in batch.columns
-        ):
+        for size in accumulate(_size(batch.columns) for batch in file.iter_batches(1000)):
             check_unpacked(path, size)
         index = _spaced_index(file)
         for batch in file.iter_batches(1000):
@@ -37,9 +35,9 @@ def read(source: Source) -> Rows | None:
     return rows
 
 
-def _size(column: Any) -> int:
+def _size(columns: list[Any]) -> int:
     """Each batch of a categorical column carries all the categories, and they are not its size."""
-    return int((column.dictionary_decode() if hasattr(column, "dictionary") else column).nbytes)
+    return sum((c.dictionary_decode() if hasattr(c, "dictionary") else c).nbytes for c in columns)
 
 
 def _spaced_index(file: Any) -> dict[str, range]:
