@@ -47,23 +47,19 @@ def linked_groups(wins: Floats, *, both_ways: bool) -> list[Ints]:
 
     Finite ratings exist only if chains of wins link all the systems both ways (Ford 1957).
     """
-    from scipy.sparse.csgraph import connected_components
-
-    count, group = connected_components(wins > 0, connection="strong" if both_ways else "weak")
+    count, group = scipy.sparse.csgraph.connected_components(wins > 0, both_ways, "strong")
     return sorted((np.flatnonzero(group == k) for k in range(count)), key=len, reverse=True)
 
 
 def bradley_terry(first: Ints, second: Ints, outcomes: Floats, clusters: Ints) -> Ratings:
     """The ratings of systems 0, 1, 2, ..., which must form one of the `linked_groups`."""
-    from scipy.sparse import csr_array
-
     systems = int(max(first.max(), second.max())) + 1
     strengths, inverse = _fit(win_counts(first, second, outcomes, systems))
     expected = scipy.special.expit(strengths[first] - strengths[second])
     surprises = outcomes - expected
     # Each cluster's total surprise for each system; most clusters meet few of the systems.
     places = np.tile(clusters, 2), np.concatenate([first, second])
-    totals = csr_array((np.concatenate([surprises, -surprises]), places))
+    totals = scipy.sparse.csr_array((np.concatenate([surprises, -surprises]), places))
     count = len(np.unique(clusters))
     robust = inverse @ (totals.T @ totals).toarray() @ inverse * count / max(count - 1, 1)
 

@@ -28,8 +28,6 @@ class MixedComparison(Result):
     ----------
     difference : Interval
         Candidate minus baseline, with a t interval on ``df`` degrees of freedom.
-    standard_error : float
-        Of the difference.
     df : float
         Satterthwaite's degrees of freedom, with components estimated at zero held there.
     pvalue : float
@@ -41,8 +39,6 @@ class MixedComparison(Result):
         The variance of each random term, and of the ``"residual"``.
     converged : bool
         Whether every fit reached a maximum. If not, do not rely on the numbers.
-    warnings : tuple of str
-        Reasons for caution.
     """
 
     difference: Interval
@@ -92,8 +88,6 @@ def mixed_comparison(
         each combination of their values. So ``"task:system"`` lets the difference vary by task,
         and ``"task:system:rollout"`` nests rollouts in it. It is the terms with ``system`` that
         widen the interval. Leave out the term that would have one row a level: it is the residual.
-    confidence_level : float
-        The level of the interval.
 
     References
     ----------
@@ -115,11 +109,11 @@ def mixed_comparison(
       residual  0.35
     """
     level = checks.level("confidence_level", confidence_level)
-    design = read_design(columns, baseline, candidate, random)
-    fit = reml.fit(design.score, design.is_candidate, list(design.terms.values()))
+    design = _Design(columns, baseline, candidate, random)
+    fit = reml.Fit(design.score, design.is_candidate, list(design.terms.values()))
     components = dict(zip(design.terms, fit.variances.tolist(), strict=True))
 
-    warnings = [*design.left_out, *design_warnings(design, components)]
+    warnings = [*design.left_out, *_design_warnings(design, components)]
     if not fit.converged:
         advice = (
             "The terms explain the scores exactly and leave no residual; average the rows that "
@@ -142,57 +136,52 @@ def mixed_comparison(
     )
 
 
-@dataclass(frozen=True)
-class Design:
+class _Design:
     """The rows to fit. Each term numbers its levels from 0; ``left_out`` holds warnings."""
 
-    score: Floats
-    is_candidate: NDArray[np.bool_]
-    terms: dict[str, Ints]
-    left_out: list[str]
+    def __init__(self, columns: Any, baseline: object, candidate: object, random: Any) -> None:
+        factors = _parse_terms(random)
+        names = dict.fromkeys(["system", *(name for parts in factors.values() for name in parts)])
+        table = _select(columns, ["score", *names])
+        score = checks.scores("score", table["score"], allow_nan=True)
+        labels = {name: checks.codes(name, table[name]) for name in names}
+        checks.aligned(**table)
+
+        column = table["system"]
+        systems = list(dict.fromkeys(column.tolist() if hasattr(column, "tolist") else column))
+        if baseline == candidate:
+            raise ValueError(f"baseline and candidate are both {baseline!r}")
+        sides = []
+        for role, name in (("baseline", baseline), ("candidate", candidate)):
+            if name not in systems:
+                raise ValueError(f"{role} is {name!r}, but the systems are {systems[:20]}")
+            sides.append(labels["system"] == systems.index(name))
+            if np.isnan(score[sides[-1]]).all():
+                raise ValueError(f"{role} {name!r} has no scores")
+        compared = sides[0] | sides[1]
+        keep = compared & ~np.isnan(score)
+        self.left_out = []
+        if others := np.count_nonzero(~compared):
+            self.left_out.append(
+                f"Rows of other systems were left out: {others:,} of {len(score):,}."
+            )
+        if missing := np.count_nonzero(compared & ~keep):
+            self.left_out.append(
+                f"Rows with no score were left out: {missing:,} of {compared.sum():,}. That "
+                "biases the result if low or high scores are the ones that go missing."
+            )
+        if all(np.ptp(score[side & keep]) == 0 for side in sides):
+            raise ValueError(
+                "score is constant within each system, so there is no variance to split"
+            )
+
+        self.score, self.is_candidate = score[keep], sides[1][keep]
+        kept = {name: codes[keep] for name, codes in labels.items()}
+        self.terms = {term: _combine(*(kept[n] for n in of)) for term, of in factors.items()}
+        _require_separable(self)
 
 
-def read_design(columns: Any, baseline: object, candidate: object, random: Sequence[str]) -> Design:
-    factors = _parse_terms(random)
-    names = dict.fromkeys(["system", *(name for parts in factors.values() for name in parts)])
-    table = _select(columns, ["score", *names])
-    score = checks.scores("score", table["score"], allow_nan=True)
-    labels = {name: checks.codes(name, table[name]) for name in names}
-    checks.aligned(**table)
-
-    listed = table["system"].tolist() if hasattr(table["system"], "tolist") else table["system"]
-    systems = list(dict.fromkeys(listed))
-    if baseline == candidate:
-        raise ValueError(f"baseline and candidate are both {baseline!r}")
-    sides = []
-    for role, name in (("baseline", baseline), ("candidate", candidate)):
-        if name not in systems:
-            raise ValueError(f"{role} is {name!r}, but the systems are {systems[:20]}")
-        sides.append(labels["system"] == systems.index(name))
-        if np.isnan(score[sides[-1]]).all():
-            raise ValueError(f"{role} {name!r} has no scores")
-    compared = sides[0] | sides[1]
-    keep = compared & ~np.isnan(score)
-    left_out = []
-    if others := np.count_nonzero(~compared):
-        left_out.append(f"Rows of other systems were left out: {others:,} of {len(score):,}.")
-    if missing := np.count_nonzero(compared & ~keep):
-        left_out.append(
-            f"Rows with no score were left out: {missing:,} of {compared.sum():,}. That biases "
-            "the result if low or high scores are the ones that go missing."
-        )
-    if all(np.ptp(score[side & keep]) == 0 for side in sides):
-        raise ValueError("score is constant within each system, so there is no variance to split")
-
-    terms = {
-        term: _combine(*(labels[name][keep] for name in parts)) for term, parts in factors.items()
-    }
-    design = Design(score[keep], sides[1][keep], terms, left_out)
-    _require_separable(design)
-    return design
-
-
-def design_warnings(design: Design, components: Mapping[str, float]) -> Iterator[str]:
+def _design_warnings(design: _Design, components: Mapping[str, float]) -> Iterator[str]:
     """Where the fitted model's interval is likely to be too narrow."""
     split = {name: _combine(term, design.is_candidate) for name, term in design.terms.items()}
     shared = {name: term for name, term in design.terms.items() if _size(split[name]) > _size(term)}
@@ -261,7 +250,7 @@ def _select(columns: Any, names: list[str]) -> dict[str, Any]:
     return {name: columns[name] for name in names}
 
 
-def _require_separable(design: Design) -> None:
+def _require_separable(design: _Design) -> None:
     """Refuse terms whose variances no scores could tell apart."""
     rows = len(design.score)
     for name, term in design.terms.items():
@@ -302,7 +291,7 @@ def _require_separable(design: Design) -> None:
         )
 
 
-def _gaps(design: Design, term: Ints) -> Floats:
+def _gaps(design: _Design, term: Ints) -> Floats:
     """The difference between the systems' means, on each level that both were scored on."""
     cell, cells = 2 * term + design.is_candidate, 2 * _size(term)
     rows = np.bincount(cell, minlength=cells).reshape(-1, 2)

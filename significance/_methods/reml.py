@@ -6,13 +6,13 @@ term's variance to the residual's, so only those ratios are searched for.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 
-from .checks import Floats, Ints
+from .checks import Floats, Ints, Mask
 
 # f(x + ih).imag / h is the derivative of f to full precision, however small h is.
 _COMPLEX_STEP = 1e-30
@@ -25,26 +25,48 @@ _TOLERANCE = 1e-4
 Objective = Callable[[NDArray[Any]], Any]
 
 
-@dataclass(frozen=True)
 class Fit:
-    difference: float
-    standard_error: float
-    df: float
-    variances: Floats
-    residual: float
-    likelihood_ratio: float
-    converged: bool
-    residual_vanished: bool
+    """The fitted model. Each term numbers its levels from 0, and the scores must vary."""
+
+    def __init__(self, score: Floats, is_candidate: Mask, terms: Sequence[Ints]) -> None:
+        scale = float(score.std())
+        model = _Model((score - score.mean()) / scale, is_candidate - is_candidate.mean(), terms)
+        solve, levels = model.solve, model.levels
+
+        def restricted(point: NDArray[Any]) -> Any:
+            return solve(point).restricted_deviance
+
+        point, converged = _minimise(restricted, np.log1p(model.rows / levels), levels)
+        full, full_converged = _minimise(lambda at: solve(at).deviance, point, levels)
+        null, null_converged = _minimise(lambda at: solve(at).null_deviance, full, levels)
+        self.likelihood_ratio = max(0.0, float(solve(null).null_deviance - solve(full).deviance))
+        self.residual_vanished = bool(point.max() > _CEILING - 1)
+        reached = converged and full_converged and null_converged
+        self.converged = reached and not self.residual_vanished
+
+        best = solve(point)
+        self.difference = float(best.difference) * scale
+        self.standard_error = math.exp(best.log_variance / 2) * scale
+        self.residual = abs(float(best.residual)) * scale**2
+        self.variances = model.ratios(point) * self.residual
+
+        # Satterthwaite: a variance on df degrees of freedom has a log with variance 2 / df.
+        free = np.flatnonzero(point > 0)
+        slope = _gradient(lambda at: solve(at).log_variance, point, free)
+        scatter = abs(slope @ np.linalg.pinv(_hessian(restricted, point, free)) @ slope)
+        self.df = float(1 / (1 / (model.rows - 2) + scatter))
 
 
 class _Solution(NamedTuple):
-    """Generalised least squares at given ratios, in units of the residual variance."""
+    """Generalised least squares at given ratios. The null model has no difference."""
 
-    log_determinant: Any
-    mean_precision: Any
-    difference_precision: Any
     difference: Any
-    squares: Any
+    # Of the estimated difference.
+    log_variance: Any
+    residual: Any
+    restricted_deviance: Any
+    deviance: Any
+    null_deviance: Any
 
 
 class _Model:
@@ -55,16 +77,14 @@ class _Model:
     """
 
     def __init__(self, score: Floats, system: Floats, terms: Sequence[Ints]) -> None:
-        from scipy import sparse
-
         self.rows = len(score)
         self.levels = np.array([term.max() + 1 for term in terms])
-        effects = sparse.hstack([indicators(term) for term in terms], format="csc")
+        effects = scipy.sparse.hstack([indicators(term) for term in terms], format="csc")
         # Eliminating the least connected levels first keeps the factors sparse.
         order = np.argsort(np.diff((effects.T @ effects).indptr), kind="stable")
-        fixed = sparse.csc_array(np.column_stack([np.ones(self.rows), system, score]))
-        design = sparse.hstack([effects[:, order], fixed], format="csc")
-        self._products = sparse.csc_array(design.T @ design)
+        fixed = scipy.sparse.csc_array(np.column_stack([np.ones(self.rows), system, score]))
+        design = scipy.sparse.hstack([effects[:, order], fixed], format="csc")
+        self._products = scipy.sparse.csc_array(design.T @ design)
         self._products.sort_indices()
         column = np.repeat(np.arange(design.shape[1]), np.diff(self._products.indptr))
         term_of = np.repeat(np.arange(len(terms)), self.levels)[order]
@@ -76,13 +96,10 @@ class _Model:
 
     def solve(self, point: NDArray[Any]) -> _Solution:
         """Eliminate the random effects from [Z X y]'[Z X y]; the pivots hold all that is needed."""
-        from scipy.sparse import csc_array
-        from scipy.sparse.linalg import splu
-
-        products = self._products
+        products, rows = self._products, self.rows
         entries = products.data * np.append(self.ratios(point), 1)[self._term] + self._identity
-        upper = splu(
-            csc_array((entries, products.indices, products.indptr), shape=products.shape),
+        upper = scipy.sparse.linalg.splu(
+            scipy.sparse.csc_array((entries, products.indices, products.indptr), products.shape),
             permc_spec="NATURAL",
             diag_pivot_thresh=0,
             relax=1,
@@ -90,77 +107,26 @@ class _Model:
             options={"SymmetricMode": True, "Equil": False},
         ).U
         pivots = upper.diagonal()
-        mean, difference, squares = pivots[-3:]
-        estimate = upper.diagonal(1)[-1] / difference
-        return _Solution(_log(pivots[:-3]).sum(), mean, difference, estimate, squares)
-
-    def restricted_deviance(self, point: NDArray[Any]) -> Any:
-        s = self.solve(point)
-        fixed = _log(s.mean_precision) + _log(s.difference_precision)
-        return s.log_determinant + fixed + (self.rows - 2) * _log(s.squares / self.rows)
-
-    def deviance(self, point: NDArray[Any]) -> Any:
-        s = self.solve(point)
-        return s.log_determinant + self.rows * _log(s.squares / self.rows)
-
-    def null_deviance(self, point: NDArray[Any]) -> Any:
-        s = self.solve(point)
-        squares = s.squares + s.difference**2 * s.difference_precision
-        return s.log_determinant + self.rows * _log(squares / self.rows)
-
-    def log_variance(self, point: NDArray[Any]) -> Any:
-        """Of the estimated difference."""
-        s = self.solve(point)
-        return _log(s.squares / (self.rows - 2) / s.difference_precision)
+        mean_precision, precision, squares = pivots[-3:]
+        difference, residual = upper.diagonal(1)[-1] / precision, squares / (rows - 2)
+        random, fixed = _log(pivots[:-3]).sum(), _log(mean_precision) + _log(precision)
+        return _Solution(
+            difference,
+            _log(residual / precision),
+            residual,
+            restricted_deviance=random + fixed + (rows - 2) * _log(squares / rows),
+            deviance=random + rows * _log(squares / rows),
+            null_deviance=random + rows * _log((squares + difference**2 * precision) / rows),
+        )
 
 
 def indicators(term: Ints) -> Any:
     """A sparse matrix with a 1 at each row's level."""
-    from scipy.sparse import csc_array
-
-    return csc_array((np.ones(len(term)), (np.arange(len(term)), term)))
-
-
-def fit(score: Floats, is_candidate: NDArray[np.bool_], terms: Sequence[Ints]) -> Fit:
-    """Fit the model. Each term numbers its levels from 0, and the scores must vary."""
-    scale = float(score.std())
-    model = _Model((score - score.mean()) / scale, is_candidate - is_candidate.mean(), terms)
-
-    start = np.log1p(model.rows / model.levels)
-    point, converged = _minimise(model.restricted_deviance, start, model.levels)
-    full, full_converged = _minimise(model.deviance, point, model.levels)
-    null, null_converged = _minimise(model.null_deviance, full, model.levels)
-
-    # Satterthwaite: a variance estimate on df degrees of freedom has a log with variance 2 / df.
-    free = np.flatnonzero(point > 0)
-    slope = _gradient(model.log_variance, point, free)
-    curvature = _hessian(model.restricted_deviance, point, free)
-    df = 1 / (1 / (model.rows - 2) + abs(slope @ np.linalg.pinv(curvature) @ slope))
-
-    solution = model.solve(point)
-    residual = abs(float(solution.squares)) / (model.rows - 2) * scale**2
-    vanished = bool(point.max() > _CEILING - 1)
-    return Fit(
-        difference=float(solution.difference) * scale,
-        standard_error=math.exp(model.log_variance(point) / 2) * scale,
-        df=float(df),
-        variances=model.ratios(point) * residual,
-        residual=residual,
-        likelihood_ratio=max(0.0, float(model.null_deviance(null) - model.deviance(full))),
-        converged=converged and full_converged and null_converged and not vanished,
-        residual_vanished=vanished,
-    )
+    return scipy.sparse.csc_array((np.ones(len(term)), (np.arange(len(term)), term)))
 
 
 def _minimise(objective: Objective, start: Floats, levels: Ints) -> tuple[Floats, bool]:
     """The best point found, and whether it passes as a minimum."""
-    point = _descend(objective, start, levels)
-    return point, _is_minimum(objective, point)
-
-
-def _descend(objective: Objective, start: Floats, levels: Ints) -> Floats:
-    from scipy.optimize import minimize
-
     # A term's curvature grows with its levels; evening that out saves most of the steps.
     stretch = np.sqrt(levels)
     every = np.arange(len(levels))
@@ -169,7 +135,7 @@ def _descend(objective: Objective, start: Floats, levels: Ints) -> Floats:
         values = _nudged(objective, x / stretch, every)
         return float(values[0].real), values.imag / _COMPLEX_STEP / stretch
 
-    found = minimize(
+    found = scipy.optimize.minimize(
         value_and_gradient,
         start * stretch,
         jac=True,
@@ -177,17 +143,14 @@ def _descend(objective: Objective, start: Floats, levels: Ints) -> Floats:
         bounds=[(0, _CEILING * s) for s in stretch],
         options={"maxiter": _MAX_ITERATIONS, "ftol": 1e-13, "gtol": 1e-5, "maxcor": 20},
     )
-    return np.asarray(found.x / stretch)
-
-
-def _is_minimum(objective: Objective, point: Floats) -> bool:
-    """Judge by the slope and curvature, not by the optimiser's own report."""
-    slope = _gradient(objective, point, np.arange(len(point)))
+    # Judge by the slope and curvature, not by the optimiser's own report.
+    point = found.x / stretch
+    slope = _gradient(objective, point, every)
     free = np.flatnonzero((point > 0) | (slope < -_TOLERANCE))
     curvatures, directions = np.linalg.eigh(_hessian(objective, point, free))
     if (curvatures <= 0).any():
-        return False
-    return bool(np.sum((slope[free] @ directions) ** 2 / curvatures) / 2 < _TOLERANCE)
+        return point, False
+    return point, bool(np.sum((slope[free] @ directions) ** 2 / curvatures) / 2 < _TOLERANCE)
 
 
 def _nudged(objective: Objective, point: Floats, axes: NDArray[np.intp]) -> NDArray[Any]:
