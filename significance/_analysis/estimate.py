@@ -1,18 +1,14 @@
 """Hand a `Measure` to the method that suits it."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from .._methods.audits import Audited, correct_for_judge
 from .._methods.checks import Floats, Ints, is_pass_fail
-from .._methods.default import (
-    estimate_difference,
-    estimate_score,
-    many_clusters,
-)
+from .._methods.default import estimate_difference, estimate_score, many_clusters
 from .._methods.judges import audit_judge
 from .._methods.quantiles import quantile_difference, quantile_score
 from .._methods.results import Estimate, Interval, widest
@@ -35,7 +31,7 @@ def _over_items(measure: Measure) -> Estimate:
     if measure.truth:
         return _corrected(measure)[-1]
     if measure.statistic.quantile:
-        return _item_floor(measure, lambda each: [_quantile(each)])[0]
+        return reduce(widest, map(_quantile, designs(measure)))
     values, limits, level = measure.values, measure.score_range, measure.level
     if suite := suite_of(measure):
         if len(values) == 1:
@@ -55,12 +51,15 @@ def _over_items(measure: Measure) -> Estimate:
     return estimate_difference(values[0], values[1], scale=1 + measure.stretch, **shared)
 
 
-def _item_floor(measure: Measure, analyse: Callable[[Measure], list[Estimate]]) -> list[Estimate]:
-    """A few clusters never narrow an interval. The methods for a mean see to that themselves."""
-    found, codes = analyse(measure), measure.cluster_codes
+def designs(measure: Measure) -> list[Measure]:
+    """A few clusters never narrow an interval, so the items are taken as independent too.
+
+    The methods for a plain mean see to that themselves.
+    """
+    codes = measure.cluster_codes
     if codes is None or many_clusters(codes) or measure.method == "bounded":
-        return found
-    return list(map(widest, found, analyse(replace(measure, clusters=None))))
+        return [measure]
+    return [measure, replace(measure, clusters=None)]
 
 
 def own_score(measure: Measure, system: int) -> Estimate:
@@ -88,8 +87,8 @@ def _quantile(measure: Measure) -> Estimate:
 
 def each_rollout(measure: Measure) -> tuple[Floats, Ints]:
     """A quantile is of single rollouts, and an item's rollouts are then a cluster."""
-    units = np.arange(len(measure.analysed)) if measure.clusters is None else measure.cluster_codes
-    assert units is not None
+    codes = measure.cluster_codes
+    units = np.arange(len(measure.analysed)) if codes is None else codes
     if measure.scores.by_rollout.shape[2] == 1:
         return measure.values, units
     cube = measure.cells(measure.scores.by_rollout, measure.analysed)
@@ -101,16 +100,12 @@ def each_rollout(measure: Measure) -> tuple[Floats, Ints]:
 
 def _corrected(measure: Measure) -> list[Estimate]:
     """Each system's true score, followed by their difference if there are two."""
-    return _item_floor(
-        measure,
-        lambda each: correct_for_judge(
-            audited(each),
-            clusters=each.cluster_codes,
-            score_range=each.score_range,
-            confidence_level=each.level,
-            method=each.method,
-        ),
+    shared: dict[str, Any] = dict(
+        score_range=measure.score_range, confidence_level=measure.level, method=measure.method
     )
+    systems, codes = audited(measure), [each.cluster_codes for each in designs(measure)]
+    found = [correct_for_judge(systems, clusters=each, **shared) for each in codes]
+    return [reduce(widest, each) for each in zip(*found, strict=True)]
 
 
 def audited(measure: Measure) -> list[Audited]:
@@ -121,10 +116,13 @@ def audited(measure: Measure) -> list[Audited]:
             "an audit says nothing of items that were never judged, so they cannot count as "
             f"failures; use {option('missing', 'bounds')} or {option('missing', 'drop')}"
         )
-    if shortfall := too_few_labels(measure):
-        raise ValueError(shortfall)
     scores, items, systems = measure.scores, measure.analysed, []
     for k, labels in enumerate(measure.truth):
+        if (count := np.isin(items, labels.items).sum()) < 2:
+            raise ValueError(
+                f"the audit covers {count} of these {counted(len(items), 'item')} for "
+                f"{scores.names[k]}; audit a larger sample"
+            )
         _refuse_other_scale(measure, labels)
         judged = scores.means[k, items]
         truth, matched = labels.item_means(len(scores.ids))[:, items]
@@ -134,14 +132,6 @@ def audited(measure: Measure) -> list[Audited]:
             rows += errors / (errors + scores.rollouts[k, items]) * (fills[k] - rows)
         systems.append(Audited(*rows))
     return systems
-
-
-def too_few_labels(measure: Measure) -> str | None:
-    for name, labels in zip(measure.scores.names, measure.truth or (), strict=True):
-        if (count := np.isin(measure.analysed, labels.items).sum()) < 2:
-            items = counted(len(measure.analysed), "item")
-            return f"the audit covers {count} of these {items} for {name}; audit a larger sample"
-    return None
 
 
 def _refuse_other_scale(measure: Measure, labels: Labels) -> None:

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from .._methods.checks import Floats, Mask
-from .._methods.default import many_clusters
 from .._methods.quantiles import quantile_pvalues
 from .._methods.ranks import holm_by_system, pair_pvalues, rank_ranges
 from .._methods.results import Estimate, Interval
@@ -16,7 +15,7 @@ from .._results.tables import Ranking, RankRange, Standing
 from .._words import listing, option
 from ..runs._scores import Scores
 from .cautions import doubts_about, level_doubts, pooling_note
-from .estimate import each_rollout, estimate
+from .estimate import designs, each_rollout, estimate
 from .measure import Measure, Options, cluster_name, measure_of
 from .missing import is_bounded, missing_effect, systems_lacking
 from .seeds import rollout_note, suite_of
@@ -126,7 +125,7 @@ def _ahead(
 def _all_at_once(both: Measure, split: int) -> tuple[Mask, Floats]:
     """Whether each system before the split leads each after it; and the p-value, or else NaN."""
     suite, quantile = suite_of(both), both.statistic.quantile
-    values, clusters = each_rollout(both) if quantile else (both.values, both.cluster_codes)
+    values = each_rollout(both)[0] if quantile else both.values
     if quantile:
         own = np.quantile(values, quantile, axis=1)
     else:
@@ -136,16 +135,14 @@ def _all_at_once(both: Measure, split: int) -> tuple[Mask, Floats]:
     if both.whole_runs or not len(pairs):
         return leads, pvalues
     if quantile:
-        designs = [clusters]
-        if both.cluster_codes is not None and not many_clusters(both.cluster_codes):
-            designs.append(each_rollout(replace(both, clusters=None))[1])
         shared: dict[str, Any] = dict(level=both.level, seed=both.seed)
-        found = (quantile_pvalues(values, pairs, quantile, clusters=c, **shared) for c in designs)
-        pvalues[leads] = np.max(list(found), axis=0)
+        units = [each_rollout(each)[1] for each in designs(both)]
+        found = [quantile_pvalues(values, pairs, quantile, clusters=c, **shared) for c in units]
+        pvalues[leads] = np.max(found, axis=0)
     elif suite:
         pvalues[leads] = suite.pvalues(values, pairs)
     elif both.method == "auto":
-        rows, columns = values[:split], values[split:]
+        rows, columns, clusters = values[:split], values[split:], both.cluster_codes
         pvalues = pair_pvalues(rows, columns, clusters=clusters, score_range=both.score_range)
     return leads, pvalues
 

@@ -12,16 +12,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy
-from numpy.typing import NDArray
 
-from .checks import Floats, Ints
+from .checks import Floats, Ints, Mask
 from .clusters import FEW_CLUSTERS, cautious_standard_error, if_shared, renumbered, standard_error
-from .judges import FEW_LABELS, UNLIKELY_Z, corrected_difference, corrected_rate
-from .results import Estimate, Interval, clipped
+from .judges import AUDIT_NAMES, FEW_LABELS, METHOD, UNLIKELY_Z, correct_passes
+from .results import Estimate, clipped
 from .t_test import ENOUGH_DIFFER, t_interval
 
-_METHOD = "prediction-powered correction from the judge audit"
 # With fewer labels a fitted slope adds more noise than it removes, so the labels stand alone.
 _LABELS_FOR_A_SLOPE = 10
 # Slopes are pulled towards zero as if this many more labels had shown the judge to be useless.
@@ -42,7 +39,7 @@ class Audited:
     matched: Floats
 
     @property
-    def labelled(self) -> NDArray[np.bool_]:
+    def labelled(self) -> Mask:
         return ~np.isnan(self.truth)
 
 
@@ -56,12 +53,6 @@ class AuditNoise:
     # The share of labelled items that show an error, and how large an error could be.
     erring: float
     largest_error: float
-
-    def widened(self, error: float, labels: int) -> float:
-        return _with_imagined_errors(error, labels, self.largest_error)
-
-    def chance_of_few_errors(self, labels: int) -> float:
-        return float(scipy.special.bdtr(min(ENOUGH_DIFFER - 1, labels), labels, self.erring))
 
 
 def correct_for_judge(
@@ -82,7 +73,8 @@ def correct_for_judge(
         clusters = if_shared(renumbered(clusters))
     seen = _seen(systems)
     if clusters is None and score_range in (None, (0, 1)) and np.isin(seen, (0, 1)).all():
-        return _pass_fail(systems, confidence_level)
+        # Independent passes and fails have an interval of their own, good for very small audits.
+        return correct_passes([(each.judged, each.truth) for each in systems], confidence_level)
 
     low, high = score_range or (-math.inf, math.inf)
     largest_error = float(np.ptp(seen))
@@ -92,16 +84,30 @@ def correct_for_judge(
         largest_error = abs(seen[0]) or 1.0
 
     def estimate(*signs: int) -> Estimate:
-        return _contrast(systems, signs, clusters, largest_error, confidence_level, method)
+        """The sum of the systems' true means, each multiplied by its sign."""
+        signed = [(sign, system) for sign, system in zip(signs, systems, strict=True) if sign]
+        labels = min(int(system.labelled.sum()) for _, system in signed)
+        # Both systems' judged scores predict each one's labels, which keeps the benefit of pairing.
+        mean, error, df = _fit(signed, systems if labels >= _LABELS_FOR_A_SLOPE else (), clusters)
+        few_errors, few_differ = (count < ENOUGH_DIFFER for count in _unusual_counts(signed))
+        widened = with_imagined_errors(error, labels, largest_error)
+        if method == "bounded" or (method == "auto" and few_differ):
+            error = widened
+        elif method == "auto" and few_errors:
+            # A good judge should not leave us less sure than the labels would by themselves.
+            error = max(error, min(widened, _fit(signed, (), clusters)[1]))
+        warnings = tuple(
+            f"{name} {doubt}"
+            for name, sign, system in zip(AUDIT_NAMES[len(systems)], signs, systems, strict=True)
+            if sign
+            for doubt in _doubts(system, clusters)
+        )
+        name = METHOD if clusters is None else f"{METHOD}, by cluster (CR2)"
+        return Estimate(*t_interval(mean, error, df, confidence_level), name, warnings)
 
-    if len(systems) == 1:
-        scores, differences = [estimate(1)], []
-    else:
-        scores, differences = [estimate(1, 0), estimate(0, 1)], [estimate(-1, 1)]
-    return [
-        *(clipped(replace(score, pvalue=None), (low, high)) for score in scores),
-        *(clipped(difference, (low - high, high - low)) for difference in differences),
-    ]
+    own = [estimate(1)] if len(systems) == 1 else [estimate(1, 0), estimate(0, 1)]
+    own = [clipped(replace(score, pvalue=None), (low, high)) for score in own]
+    return own if len(systems) == 1 else [*own, clipped(estimate(-1, 1), (low - high, high - low))]
 
 
 def audit_noise(old: Audited, new: Audited) -> AuditNoise:
@@ -121,67 +127,20 @@ def _seen(systems: Sequence[Audited]) -> Floats:
     return np.asarray(scores[~np.isnan(scores)])
 
 
-def _pass_fail(systems: Sequence[Audited], level: float) -> list[Estimate]:
-    """Independent passes and fails have an interval of their own, good for very small audits."""
-    if len(systems) == 1:
-        rate = corrected_rate(systems[0].judged, systems[0].truth, confidence_level=level)
-        interval = Interval(rate.estimate, rate.low, rate.high, level)
-        return [Estimate(interval, None, _METHOD, rate.warnings)]
-    old, new = systems
-    found = corrected_difference(
-        old.judged,
-        new.judged,
-        baseline_truth=old.truth,
-        candidate_truth=new.truth,
-        confidence_level=level,
-    )
-    return [
-        Estimate(found.baseline, None, _METHOD),
-        Estimate(found.candidate, None, _METHOD),
-        Estimate(found.difference, found.pvalue, _METHOD, found.warnings),
-    ]
-
-
-def _contrast(
-    systems: Sequence[Audited],
-    signs: tuple[int, ...],
-    clusters: Ints | None,
-    largest_error: float,
-    level: float,
-    method: str,
-) -> Estimate:
-    """The sum of the systems' true means, each multiplied by its sign."""
-    used = [(sign, system) for sign, system in zip(signs, systems, strict=True) if sign]
-    smallest_audit = min((system.labelled for _, system in used), key=np.count_nonzero)
-    labels = int(smallest_audit.sum())
-
-    def fit(predictors: Sequence[Audited]) -> tuple[float, float, float]:
-        parts = [sign * _corrected(system, predictors, clusters) for sign, system in used]
-        values = np.sum(parts, axis=(0, 1))
-        error, df = _standard_error(values, clusters, smallest_audit)
-        return float(np.mean(values)), error, min(df, labels - 1 - len(predictors))
-
-    # Both systems' judged scores predict each one's labels, which keeps the benefit of pairing.
-    mean, error, df = fit(systems if labels >= _LABELS_FOR_A_SLOPE else ())
-    few_errors, few_differ = (count < ENOUGH_DIFFER for count in _unusual_counts(used))
-    widened = _with_imagined_errors(error, labels, largest_error)
-    if method == "bounded" or (method == "auto" and few_differ):
-        error = widened
-    elif method == "auto" and few_errors:
-        # A good judge should not leave us less sure than the labels would by themselves.
-        error = max(error, min(widened, fit(())[1]))
-
-    names = (
-        ["The audit"] if len(systems) == 1 else ["The baseline's audit", "The candidate's audit"]
-    )
-    warnings = [
-        f"{name} {doubt}"
-        for name, sign, system in zip(names, signs, systems, strict=True)
-        if sign
-        for doubt in _doubts(system, clusters)
-    ]
-    name = _METHOD if clusters is None else f"{_METHOD}, by cluster (CR2)"
-    return Estimate(*t_interval(mean, error, df, level), name, tuple(warnings))
+def _fit(
+    signed: Sequence[tuple[int, Audited]], predictors: Sequence[Audited], clusters: Ints | None
+) -> tuple[float, float, float]:
+    """The estimate, its standard error and its degrees of freedom."""
+    labelled = min((system.labelled for _, system in signed), key=np.count_nonzero)
+    parts = [sign * _corrected(system, predictors, clusters) for sign, system in signed]
+    values = np.sum(parts, axis=(0, 1))
+    error, df = standard_error(values, None)
+    if clusters is not None:
+        # Clusters never lower the error, and those that hold the labels limit its df.
+        by_cluster, df = cautious_standard_error(values, clusters)
+        audit_df = cautious_standard_error(values[labelled], renumbered(clusters[labelled]))[1]
+        error, df = max(error, by_cluster), min(df, audit_df)
+    return float(values.mean()), error, min(df, int(labelled.sum()) - 1 - len(predictors))
 
 
 def _corrected(system: Audited, predictors: Sequence[Audited], clusters: Ints | None) -> Floats:
@@ -220,21 +179,7 @@ def _corrected(system: Audited, predictors: Sequence[Audited], clusters: Ints | 
     return np.array([labels.mean() + everywhere @ slopes, added - added.mean()])
 
 
-def _standard_error(
-    values: Floats, clusters: Ints | None, labelled: NDArray[np.bool_]
-) -> tuple[float, float]:
-    """With clusters, never less than without, and on the degrees of freedom
-    of the clusters that hold the labels."""
-    by_item, df = standard_error(values, None)
-    if clusters is None:
-        return by_item, df
-    by_cluster, df = cautious_standard_error(values, clusters)
-    audit_clusters = renumbered(clusters[labelled])
-    audit_df = cautious_standard_error(values[labelled], audit_clusters)[1]
-    return max(by_item, by_cluster), min(df, audit_df)
-
-
-def _with_imagined_errors(error: float, labels: int, largest_error: float) -> float:
+def with_imagined_errors(error: float, labels: int, largest_error: float) -> float:
     """A judge that made no mistake on 30 labels may still make one in ten, and the spread of what
     was seen would never say so. Ours, after Agresti and Coull (1998)."""
     squares = (labels * error) ** 2 + _IMAGINED_ERRORS * largest_error**2

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,30 +10,25 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import checks
-from .checks import Floats, Ints, ScoresLike, Seed, by_id
+from .checks import Floats, Ints, Mask, ScoresLike, Seed, by_id
 from .clusters import cluster_codes, cluster_warnings, few_cluster_warnings
 from .results import Interval, Result, announce, with_warnings
-from .t_test import FEW_ITEMS, differences_and_codes, little_variation_warnings
+from .t_test import FEW_ITEMS, little_variation_warnings, read_pairs, subtract
 
 # Draws per batch: small enough to stay in the processor's cache.
 _BATCH = 2**16
 # Drawing one count costs about as much as drawing this many items.
 _COUNT_COST = 16
 
-
 ItemRows = NDArray[Any]
 OwnStatistic = Callable[[ItemRows], float]
+# Gives a statistic of so many resamples, a batch at a time.
+Resampler = Callable[[int], Iterator[ArrayLike]]
 
 
 @dataclass(frozen=True, repr=False)
 class BootstrapResult(Result):
-    """The outcome of `bootstrap`.
-
-    Attributes
-    ----------
-    mean : Interval
-    warnings : tuple of str
-    """
+    """The outcome of `bootstrap`: an `Interval` for the ``mean``, and any ``warnings``."""
 
     mean: Interval
     warnings: tuple[str, ...]
@@ -44,13 +39,9 @@ class BootstrapResult(Result):
 
 @dataclass(frozen=True, repr=False)
 class PairedBootstrapResult(Result):
-    """The outcome of `paired_bootstrap`.
+    """The outcome of `paired_bootstrap`, with any ``warnings``.
 
-    Attributes
-    ----------
-    difference : Interval
-        The candidate's mean, or other statistic, minus the baseline's.
-    warnings : tuple of str
+    ``difference`` is an `Interval` for the candidate's statistic minus the baseline's.
     """
 
     difference: Interval
@@ -79,8 +70,6 @@ def bootstrap(
         One score per item.
     clusters : array_like, optional
         Each item's cluster label. Whole clusters are then resampled.
-    n_resamples : int
-    confidence_level : float
     rng : int or numpy.random.Generator, optional
         A seed, to make the result repeatable.
 
@@ -96,9 +85,7 @@ def bootstrap(
     scores, clusters = by_id(scores=scores, clusters=clusters)
     values = checks.scores("scores", scores)
     codes = None if clusters is None else cluster_codes(clusters, scores=scores)
-    result = BootstrapResult(*_of_mean(values, codes, n_resamples, confidence_level, rng))
-    announce(result.warnings)
-    return result
+    return BootstrapResult(*_of_mean(values, codes, n_resamples, confidence_level, rng))
 
 
 def paired_bootstrap(
@@ -123,8 +110,8 @@ def paired_bootstrap(
         per item, of numbers or text.
     statistic : callable, optional
         Maps one system's rows, as a NumPy array, to a number such as F1. The default is the mean.
-    clusters, n_resamples, confidence_level, rng
-        As in `bootstrap`.
+    clusters, rng
+        As for `bootstrap`.
 
     References
     ----------
@@ -138,120 +125,77 @@ def paired_bootstrap(
     >>> 0 in paired_bootstrap(baseline, candidate, rng=0).difference
     False
     """
+    read = checks.scores if statistic is None else item_rows
+    old, new, codes = read_pairs(baseline, candidate, clusters, read)
     if statistic is None:
-        values, codes = differences_and_codes(baseline, candidate, clusters)
-        found = _of_mean(values, codes, n_resamples, confidence_level, rng)
-    else:
-        old, new, codes = rows_and_codes(baseline, candidate, clusters)
-        found = _of_statistic(statistic, old, new, codes, n_resamples, confidence_level, rng)
-    result = PairedBootstrapResult(*found)
-    announce(result.warnings)
-    return result
-
-
-def _of_mean(
-    values: Floats, codes: Ints | None, n_resamples: int, confidence_level: float, rng: Seed
-) -> tuple[Interval, tuple[str, ...]]:
-    draw, cost = _resampler(values, codes, checks.generator(rng))
-    interval, few = _percentile(float(values.mean()), draw, cost, n_resamples, confidence_level)
-    doubts = little_variation_warnings(values) + cluster_warnings(values, codes)
-    return interval, doubts + few
-
-
-def _of_statistic(
-    statistic: OwnStatistic,
-    old: ItemRows,
-    new: ItemRows,
-    codes: Ints | None,
-    n_resamples: int,
-    confidence_level: float,
-    rng: Seed,
-) -> tuple[Interval, tuple[str, ...]]:
+        found = _of_mean(subtract(old, new), codes, n_resamples, confidence_level, rng)
+        return PairedBootstrapResult(*found)
     generator, items = checks.generator(rng), np.arange(len(old))
-    units = items if codes is None else codes
-    count = int(units.max()) + 1
-
-    def resample() -> float:
-        times_drawn = np.bincount(generator.integers(count, size=count), minlength=count)
-        picks = items.repeat(times_drawn[units])
-        return gap(statistic, old[picks], new[picks], "a resample")
-
-    def draw(resamples: int) -> Floats:
-        return np.array([resample() for _ in range(resamples)])
-
     estimate = gap(statistic, old.copy(), new.copy(), "each run")
-    interval, few = _percentile(estimate, draw, 1, n_resamples, confidence_level)
+
+    def resampled(resamples: int) -> Iterator[list[float]]:
+        units = items if codes is None else codes
+        count = int(units.max()) + 1
+        for _ in range(resamples):
+            times_drawn = np.bincount(generator.integers(count, size=count), minlength=count)
+            picks = items.repeat(times_drawn[units])
+            yield [gap(statistic, old[picks], new[picks], "a resample")]
+
     doubts = few_cluster_warnings(codes)
     if (differ := int(differing(old, new).sum())) < FEW_ITEMS:
         doubts += (
             f"The runs differ on only {differ} of {len(old):,} items, "
             "so the interval can be much too narrow.",
         )
-    return interval, doubts + few
+    found = _percentile(estimate, resampled, n_resamples, confidence_level, doubts)
+    return PairedBootstrapResult(*found)
+
+
+def _of_mean(
+    values: Floats, codes: Ints | None, n_resamples: int, level: float, rng: Seed
+) -> tuple[Interval, tuple[str, ...]]:
+    n, generator = len(values), checks.generator(rng)
+
+    def resampled(resamples: int) -> Iterator[Floats]:
+        distinct, counts = np.unique(values, return_counts=True)
+        if codes is not None:
+            totals, sizes = np.bincount(codes, values), np.bincount(codes)
+            for batch in batches(resamples, len(sizes)):
+                picks = generator.integers(len(sizes), size=(len(batch), len(sizes)))
+                yield totals[picks].sum(axis=1) / sizes[picks].sum(axis=1)
+        elif len(distinct) * _COUNT_COST < n:
+            # A resample's mean depends only on how often each distinct value is drawn.
+            for batch in batches(resamples, len(distinct)):
+                yield generator.multinomial(n, counts / n, len(batch)) @ distinct / n
+        else:
+            # Fresh memory for each batch would cost more than the draws. "clip" skips a copy.
+            drawn = np.empty((max(1, _BATCH // n), n))
+            for batch in batches(resamples, n):
+                picks = generator.integers(n, size=(len(batch), n))
+                yield values.take(picks, out=drawn[: len(batch)], mode="clip").mean(axis=1)
+
+    doubts = little_variation_warnings(values) + cluster_warnings(values, codes)
+    return _percentile(float(values.mean()), resampled, n_resamples, level, doubts)
 
 
 def _percentile(
-    estimate: float,
-    draw: Callable[[int], Floats],
-    cost: int,
-    n_resamples: int,
-    confidence_level: float,
+    estimate: float, resampled: Resampler, n_resamples: int, level: float, doubts: tuple[str, ...]
 ) -> tuple[Interval, tuple[str, ...]]:
     n_resamples = checks.count("n_resamples", n_resamples, least=1)
-    tail = (1 - checks.level("confidence_level", confidence_level)) / 2
-    batch = max(1, _BATCH // cost)
-    drawn = [draw(min(batch, n_resamples - done)) for done in range(0, n_resamples, batch)]
-    low, high = np.quantile(np.concatenate(drawn), [tail, 1 - tail]).tolist()
-    warnings: tuple[str, ...] = ()
+    tail = (1 - checks.level("confidence_level", level)) / 2
+    low, high = np.quantile(np.concatenate([*resampled(n_resamples)]), [tail, 1 - tail]).tolist()
     if n_resamples * tail < 5:
-        warnings = (f"{n_resamples} resamples are too few to place the ends of this interval.",)
-    return Interval(estimate, low, high, confidence_level), warnings
+        doubts += (f"{n_resamples} resamples are too few to place the ends of this interval.",)
+    announce(doubts)
+    return Interval(estimate, low, high, level), doubts
 
 
-def _resampler(
-    values: Floats, codes: Ints | None, rng: np.random.Generator
-) -> tuple[Callable[[int], Floats], int]:
-    """A function that draws some resampled means, and the random draws that each one takes."""
-    n = len(values)
-    if codes is not None:
-        totals, sizes = np.bincount(codes, values), np.bincount(codes)
-
-        def by_cluster(resamples: int) -> Floats:
-            picks = rng.integers(len(sizes), size=(resamples, len(sizes)))
-            return np.asarray(totals[picks].sum(axis=1) / sizes[picks].sum(axis=1))
-
-        return by_cluster, len(sizes)
-    distinct, counts = np.unique(values, return_counts=True)
-    if len(distinct) * _COUNT_COST < n:
-        # A resample's mean depends only on how often each distinct value is drawn.
-        return lambda size: rng.multinomial(n, counts / n, size) @ distinct / n, len(distinct)
-    drawn = np.empty((max(1, _BATCH // n), n))
-
-    def by_item(resamples: int) -> Floats:
-        # Fresh memory for each batch would cost more than the draws. "clip" skips a copy.
-        values.take(rng.integers(n, size=(resamples, n)), out=drawn[:resamples], mode="clip")
-        return np.asarray(drawn[:resamples].mean(axis=1))
-
-    return by_item, n
+def batches(resamples: int, draws_each: int) -> list[range]:
+    size = max(1, _BATCH // max(1, draws_each))
+    return [range(resamples)[done : done + size] for done in range(0, resamples, size)]
 
 
-def rows_and_codes(
-    baseline: ScoresLike, candidate: ScoresLike, clusters: ArrayLike | None
-) -> tuple[ItemRows, ItemRows, Ints | None]:
-    """Two runs' rows for a caller's own statistic, and their clusters."""
-    baseline, candidate, clusters = by_id(baseline=baseline, candidate=candidate, clusters=clusters)
-    old, new = _rows("baseline", baseline), _rows("candidate", candidate)
-    checks.aligned(baseline=baseline, candidate=candidate)
-    if old.shape != new.shape:
-        raise ValueError(
-            f"baseline has shape {old.shape} and candidate {new.shape}; both need the same columns"
-        )
-    if clusters is None:
-        return old, new, None
-    return old, new, cluster_codes(clusters, baseline=baseline, candidate=candidate)
-
-
-def differing(old: ItemRows, new: ItemRows) -> NDArray[np.bool_]:
+def differing(old: ItemRows, new: ItemRows) -> Mask:
     """Which items' rows are not the same in both runs."""
     return np.asarray((old != new).reshape(len(old), -1).any(axis=1))
 
@@ -267,7 +211,7 @@ def gap(statistic: OwnStatistic, old: ItemRows, new: ItemRows, source: str) -> f
     return after - before
 
 
-def _rows(name: str, values: Any) -> ItemRows:
+def item_rows(name: str, values: Any) -> ItemRows:
     """Text and other objects pass as they are; numbers must be finite."""
     try:
         rows = np.asarray(values)

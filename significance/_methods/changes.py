@@ -57,14 +57,10 @@ def moved(values: Floats, items: Ints, step: float) -> Floats:
 
 def no_reward_for_breaking(found: Estimate, tests: Callable[[int], Iterable[Estimate]]) -> Estimate:
     """``tests(-1)`` analyses runs that are worse than the one seen, and ``tests(1)`` better."""
-    seen, pvalue = found.interval, found.pvalue or 0.0
-    low, high = seen.low, seen.high
-    for side in -1, 1:
-        for other in tests(side):
-            if side < 0:
-                low = max(low, other.interval.low)
-            else:
-                high = min(high, other.interval.high)
-            if side * other.interval.estimate < 0:
-                pvalue = min(pvalue, other.pvalue or 0.0)
-    return replace(found, interval=replace(seen, low=low, high=high), pvalue=pvalue)
+    worse, better = list(tests(-1)), list(tests(1))
+    low = max(each.interval.low for each in [found, *worse])
+    high = min(each.interval.high for each in [found, *better])
+    still_ahead = [each for each in worse if each.interval.estimate > 0]
+    still_behind = [each for each in better if each.interval.estimate < 0]
+    pvalue = min(each.pvalue or 0.0 for each in [found, *still_ahead, *still_behind])
+    return replace(found, interval=replace(found.interval, low=low, high=high), pvalue=pvalue)

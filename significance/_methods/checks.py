@@ -148,11 +148,13 @@ def refuse_where(name: str, values: Floats, bad: Mask, rule: str) -> None:
         raise ValueError(f"{name}{index} is {'NaN' if np.isnan(value) else value}; {rule}")
 
 
-def paired(baseline: ScoresLike, candidate: ScoresLike) -> tuple[Floats, Floats]:
-    """Two complete score arrays over the same items."""
+def paired_passes(baseline: ScoresLike, candidate: ScoresLike) -> tuple[Floats, Floats]:
+    """Two complete arrays of passes and fails over the same items."""
     baseline, candidate = by_id(baseline=baseline, candidate=candidate)
     old, new = scores("baseline", baseline), scores("candidate", candidate)
     aligned(baseline=baseline, candidate=candidate)
+    pass_fail("baseline", old)
+    pass_fail("candidate", new)
     return old, new
 
 

@@ -95,7 +95,9 @@ def estimate_difference(
             found = _t_test(differences, codes, level, method)
         else:
             found = _bounded(differences, codes, limits, known, level)
-            found = _alike_clusters(found, differences, codes, limits)
+            # Clusters that all change alike may be copies of one item each.
+            if codes is not None and found.interval.estimate and all_alike(differences, codes):
+                found = _by_whole_clusters(found, differences, codes, limits)
         if method == "bounded" and known and codes is None:
             found = replace(found, warnings=_leaning_warnings(differences, found))
         if method == "auto" and (found.widened or not varied):
@@ -128,7 +130,10 @@ def estimate_score(
         else:
             found = _bounded(scores, codes, limits, score_range is not None, level)
         if method == "auto" and codes is not None:
-            found = _rare_clusters(found, scores, codes, limits)
+            # Failures may come a cluster at a time, and too few clusters vary to show if they do.
+            varying = varying_clusters(scores, codes)
+            if varying < FEW_CLUSTERS and 2 * varying <= codes.max():
+                found = _by_whole_clusters(found, scores, codes, limits)
         return replace(clipped(found, score_range), pvalue=None)
 
     codes = shared_codes(clusters)
@@ -197,8 +202,7 @@ def _plain_t(values: Floats, clusters: Ints | None, level: float) -> Estimate:
     if clusters is None:
         (error, df), name = standard_error(values, None), "t-test"
     else:
-        error, df = cautious_standard_error(values, clusters)
-        name = _BY_CLUSTER
+        (error, df), name = cautious_standard_error(values, clusters), _BY_CLUSTER
     interval, pvalue = t_interval(float(values.mean()), error, df, level)
     return Estimate(interval, pvalue, name, cluster_warnings(values, clusters), basis="spread")
 
@@ -277,28 +281,6 @@ def _evened_out(values: Floats, unchanged: Mask, count: int, step: float, codes:
     return values
 
 
-def _alike_clusters(
-    found: Estimate, differences: Floats, codes: Ints | None, limits: Range
-) -> Estimate:
-    """If all clusters change alike, count each as one item: they may be copies. Ours."""
-    if codes is None or found.interval.estimate == 0:
-        return found
-    if not all_alike(differences, codes):
-        return found
-    return _by_whole_clusters(found, differences, codes, limits)
-
-
-def _rare_clusters(found: Estimate, scores: Floats, codes: Ints, limits: Range) -> Estimate:
-    """If nearly all clusters score alike, count each as one item. Ours.
-
-    Failures may come a cluster at a time, and the sample has too few to show whether they do.
-    """
-    varying = varying_clusters(scores, codes)
-    if varying >= FEW_CLUSTERS or 2 * varying > codes.max():
-        return found
-    return _by_whole_clusters(found, scores, codes, limits)
-
-
 def _long_tail(found: Estimate, values: Floats) -> Estimate:
     """If a few extreme items dominate the mean, reach further on their side.
 
@@ -332,5 +314,6 @@ def _lopsided_clusters(found: Estimate, scores: Floats, codes: Ints) -> Estimate
 
 
 def _by_whole_clusters(found: Estimate, values: Floats, codes: Ints, limits: Range) -> Estimate:
+    """Count each cluster as one item, where nearly all of them are alike. Ours."""
     level, weight = found.interval.confidence_level, (int(codes.max()) + 1) / len(codes)
     return widest(found, Estimate(*bounded_mean(values, *limits, level, weight=weight)))

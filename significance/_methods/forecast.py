@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import scipy
 
-from .audits import AuditNoise
+from .audits import AuditNoise, with_imagined_errors
 from .bounded import bounded_mean
 from .checks import Floats
 from .power import items_needed, mcnemar_power
 from .seeds import RunLuck
-from .t_test import ENOUGH_DIFFER
+from .t_test import ENOUGH_DIFFER, t_power
 
 _MOST_ITEMS = 10**9
 # Past this size the exact test, the bounded test and the t-test agree, and the last is quickest.
@@ -64,7 +64,7 @@ class Forecast:
             exact = mcnemar_power(n, **self._rates) if self.gain + self.margin >= 0 else 0.0
             return exact if self._exact else min(exact, by_t)
         # The chance of falling back on the bounded interval, which needs a range to be of use.
-        bounded = float(scipy.special.bdtr(min(ENOUGH_DIFFER - 1, n), n, self.differing))
+        bounded = _chance_of_few(n, self.differing)
         if self.method == "bounded" and self.width:
             bounded = 1.0
         by_bounds = self._bounded_power(n, self.width) if self.width and bounded > 0.001 else 0.0
@@ -94,11 +94,7 @@ class Forecast:
         variance, df = self.runs.added_to(variance, max(df, 1))
         if not variance:
             return float(gap > 0)
-        critical = scipy.special.stdtrit(df, (1 + self.confidence_level) / 2)
-        shift = gap / math.sqrt(variance)
-        missed = float(scipy.special.nctdtr(df, shift, critical))
-        # SciPy gives NaN for some vanishingly small tails.
-        return float(shift > 0) if math.isnan(missed) else 1 - missed
+        return t_power(gap / math.sqrt(variance), df, 1 - self.confidence_level)
 
     @property
     def _exact(self) -> bool:
@@ -139,11 +135,15 @@ class Forecast:
             return self._t_power(variance, df)
         # Imagined errors widen the interval, without making the estimate any more variable.
         reach = scipy.special.stdtrit(max(df, 1), (1 + self.confidence_level) / 2)
-        reach *= audit.widened(math.sqrt(variance), labels)
+        reach *= with_imagined_errors(math.sqrt(variance), labels, audit.largest_error)
         widened = self._chance_to_clear(reach, variance)
         always = self.method == "bounded" or (self.pass_fail and self.cluster_size == 1)
-        chance = 1.0 if always else audit.chance_of_few_errors(labels)
+        chance = 1.0 if always else _chance_of_few(labels, audit.erring)
         return chance * widened + (1 - chance) * self._t_power(variance, df)
+
+
+def _chance_of_few(items: int, share: float) -> float:
+    return float(scipy.special.bdtr(min(ENOUGH_DIFFER - 1, items), items, share))
 
 
 def joint_power(powers: Sequence[float], parts: Floats) -> float:

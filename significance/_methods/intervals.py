@@ -27,13 +27,11 @@ def proportion_interval(
 
     Parameters
     ----------
-    passes, n : int
     method : {"wilson", "exact", "wald"}
         ``"wilson"`` covers close to the stated level on average, and less at rates very near 0
         or 1. ``"exact"`` (Clopper-Pearson) never covers less, and is wider. ``"wald"`` is the
         textbook estimate ± z standard errors, left as it is: it can pass 1, and has no width
         at 0% or 100%.
-    confidence_level : float
 
     References
     ----------
@@ -79,16 +77,13 @@ def difference_interval(
 
     Parameters
     ----------
-    table : PairedTable, array_like or Run
-        The paired table, or the baseline's scores.
-    candidate : array_like or Run, optional
-        The candidate's scores, if ``table`` holds the baseline's.
+    table, candidate
+        As for `mcnemar`.
     method : {"exact", "tango", "wald"}
         ``"exact"`` is the melded interval of Fay and Lumbard (2021), which excludes zero exactly
         when McNemar's exact test rejects. ``"tango"`` is the narrower score interval, which goes
         with the chi-square test. ``"wald"`` is the textbook estimate ± z standard errors, left as
         it is: it covers too rarely when few items differ, and has no width when none does.
-    confidence_level : float
 
     References
     ----------

@@ -73,8 +73,6 @@ def judge_sensitivity(
     ----------
     baseline, candidate : array_like or Run
         The judge's scores on the same items in the same order, 1 for a pass and 0 for a fail.
-    confidence_level : float
-        The level of the interval.
 
     References
     ----------
@@ -128,8 +126,6 @@ def labels_needed(
     systems : int
         1 for `corrected_rate`; 2 for `corrected_difference`, where each audited item needs a
         label for both systems.
-    confidence_level : float
-        The level of the interval.
 
     References
     ----------

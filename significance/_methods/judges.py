@@ -9,7 +9,9 @@ labels, which keep a small audit's interval wide enough, are ours.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 import scipy
@@ -17,13 +19,16 @@ import scipy
 from . import checks
 from .checks import Floats, ScoresLike, by_id
 from .intervals import proportion_interval
-from .results import Interval, Result, format_pvalue, with_warnings
+from .results import Estimate, Interval, Result, format_pvalue, with_warnings
 
 FEW_LABELS = 20
 # A random audit strays this many standard errors from the other items about once in 2,000.
 UNLIKELY_Z = 3.5
 # Pulls slopes and correlations that rest on one or two items towards zero, the labels alone.
 _RIDGE = 0.5
+# What a warning calls each system's audit, by the number of systems.
+AUDIT_NAMES = {1: ["The audit"], 2: ["The baseline's audit", "The candidate's audit"]}
+METHOD = "prediction-powered correction from the judge audit"
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,8 +44,6 @@ class JudgeAudit(Result):
     tpr, fpr : Interval
         The true and false positive rates, with Wilson intervals. A rate with no answers behind
         it has the estimate NaN and the interval 0 to 1.
-    warnings : tuple of str
-        Reasons for caution.
     """
 
     true_positives: int
@@ -85,8 +88,6 @@ class CorrectedDifference(Result):
         the confidence level.
     pvalue : float
         Two-sided, for equal true pass rates.
-    warnings : tuple of str
-        Reasons for caution.
     """
 
     baseline: Interval
@@ -117,8 +118,6 @@ def audit_judge(
         The judge's verdict on each item, 1 for a pass and 0 for a fail.
     truth : array_like or Run
         The true label of each item, or NaN where it was not audited.
-    confidence_level : float
-        The level of the two intervals.
 
     References
     ----------
@@ -132,8 +131,7 @@ def audit_judge(
     False positive rate 0.200 (95% interval 0.095 to 0.373): passed 6 of 30 wrong
     """
     level = checks.level("confidence_level", confidence_level)
-    verdicts, truth = by_id(verdicts=verdicts, truth=truth)
-    judged, labels = _read("verdicts", verdicts, "truth", truth, least=1)
+    ((judged, labels),) = _read(verdicts=verdicts, truth=truth, least=1)
     tp, fn, fp, tn = counts = _confusion(judged, labels)
     tpr, fpr = (
         proportion_interval(passed, n, confidence_level=level)
@@ -158,12 +156,8 @@ def corrected_rate(
     If the audit does not show the judge to beat chance, only the labels are used, with a warning.
 
     The audited items must be a simple random sample of these items, drawn without looking at the
-    answers or the verdicts, and their labels must be right. Items must be independent.
-
-    Parameters
-    ----------
-    verdicts, truth, confidence_level
-        As for `audit_judge`.
+    answers or the verdicts, and their labels must be right. Items must be independent. The
+    arguments are as for `audit_judge`.
 
     References
     ----------
@@ -177,10 +171,8 @@ def corrected_rate(
     0.600 (95% interval 0.519 to 0.681)
     """
     level = checks.level("confidence_level", confidence_level)
-    verdicts, truth = by_id(verdicts=verdicts, truth=truth)
-    (rate,), warnings = _correct({"The audit": _read("verdicts", verdicts, "truth", truth)})
-    interval = _interval(rate, level)
-    return CorrectedRate(interval.estimate, interval.low, interval.high, level, warnings)
+    (found,) = correct_passes(_read(verdicts=verdicts, truth=truth), level)
+    return CorrectedRate(**asdict(found.interval), warnings=found.warnings)
 
 
 def corrected_difference(
@@ -208,8 +200,6 @@ def corrected_difference(
         The judge's verdicts on the same items in the same order, 1 for a pass and 0 for a fail.
     baseline_truth, candidate_truth : array_like or Run
         The true label of each item, or NaN where it was not audited.
-    confidence_level : float
-        The level of the intervals.
 
     References
     ----------
@@ -228,53 +218,42 @@ def corrected_difference(
     0.000 (95% interval -0.038 to 0.038)
     """
     level = checks.level("confidence_level", confidence_level)
-    baseline, candidate, baseline_truth, candidate_truth = by_id(
+    audits = _read(
         baseline=baseline,
         candidate=candidate,
         baseline_truth=baseline_truth,
         candidate_truth=candidate_truth,
     )
-    audits = {
-        "The baseline's audit": _read("baseline", baseline, "baseline_truth", baseline_truth),
-        "The candidate's audit": _read("candidate", candidate, "candidate_truth", candidate_truth),
-    }
-    checks.aligned(
-        baseline=baseline,
-        candidate=candidate,
-        baseline_truth=baseline_truth,
-        candidate_truth=candidate_truth,
-    )
-    (old, new, gap), warnings = _correct(audits)
+    old, new, gap = correct_passes(audits, level)
     return CorrectedDifference(
-        _interval(old, level),
-        _interval(new, level),
-        _interval(gap, level, floor=-1.0),
-        gap.pvalue,
-        warnings,
+        old.interval, new.interval, gap.interval, gap.pvalue or 0.0, gap.warnings
     )
 
 
-def _read(
-    name: str, scores: ScoresLike, truth_name: str, truth: ScoresLike, *, least: int = 2
-) -> tuple[Floats, Floats]:
-    judged = checks.scores(name, scores)
-    labels = checks.scores(truth_name, truth, allow_nan=True)
-    checks.pass_fail(name, judged)
-    checks.pass_fail(truth_name, labels)
-    checks.aligned(**{name: scores, truth_name: truth})
-    if (audited := np.count_nonzero(~np.isnan(labels))) < least:
-        raise ValueError(
-            f"{truth_name} labels {audited} of {len(labels)} items; an audit needs at least {least}"
-        )
-    return judged, labels
+def _read(*, least: int = 2, **given: Any) -> list[tuple[Floats, Floats]]:
+    """Each system's verdicts and labels. All the verdicts are given first, then all the labels."""
+    given = dict(zip(given, by_id(**given), strict=True))
+    names, systems, audits = list(given), len(given) // 2, []
+    for run, truth in zip(names[:systems], names[systems:], strict=True):
+        judged = checks.scores(run, given[run])
+        labels = checks.scores(truth, given[truth], allow_nan=True)
+        checks.pass_fail(run, judged)
+        checks.pass_fail(truth, labels)
+        checks.aligned(**{run: given[run], truth: given[truth]})
+        if (audited := np.count_nonzero(~np.isnan(labels))) < least:
+            raise ValueError(
+                f"{truth} labels {audited} of {len(labels)} items; an audit needs at least {least}"
+            )
+        audits.append((judged, labels))
+    checks.aligned(**given)
+    return audits
 
 
-def _correct(
-    audits: dict[str, tuple[Floats, Floats]],
-) -> tuple[list[RateEstimate], tuple[str, ...]]:
+def correct_passes(audits: Sequence[tuple[Floats, Floats]], level: float) -> list[Estimate]:
+    """From each system's verdicts and labels, its rate; then their difference if there are two."""
     warnings: list[str] = []
     useful = []
-    for name, (judged, labels) in audits.items():
+    for name, (judged, labels) in zip(AUDIT_NAMES[len(audits)], audits, strict=True):
         counts = _confusion(judged, labels)
         doubt = _doubt(*counts)
         useful.append(doubt is None)
@@ -286,13 +265,14 @@ def _correct(
                 "interval may cover less often than it says."
             )
         warnings += _not_random(name, judged, labels)
-    judged, truth = (np.column_stack(columns) for columns in zip(*audits.values(), strict=True))
-    return _estimate_rates(judged[:, useful], truth), tuple(warnings)
-
-
-def _interval(estimate: RateEstimate, level: float, *, floor: float = 0.0) -> Interval:
-    low, high = estimate.ends(level)
-    return Interval(estimate.value, max(low, floor), min(high, 1.0), level)
+    judged, truth = map(np.column_stack, zip(*audits, strict=True))
+    rates, found = _estimate_rates(judged[:, useful], truth), []
+    for place, rate in enumerate(rates):
+        (low, high), is_gap = rate.ends(level), place == len(audits)
+        interval = Interval(rate.value, max(low, -1.0 if is_gap else 0.0), min(high, 1.0), level)
+        said = tuple(warnings) if rate is rates[-1] else ()
+        found.append(Estimate(interval, rate.pvalue if is_gap else None, METHOD, said))
+    return found
 
 
 def _confusion(judged: Floats, labels: Floats) -> tuple[int, int, int, int]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +11,7 @@ import numpy as np
 import scipy
 
 from . import binomial, checks
-from .checks import Ints, ScoresLike
+from .checks import Floats, Ints, Mask, ScoresLike
 from .results import Result, format_pvalue
 from .table import PairedTable, as_table
 
@@ -21,14 +22,12 @@ _COUNTABLE = 200
 
 @dataclass(frozen=True, repr=False)
 class McNemarResult(Result):
-    """The outcome of `mcnemar`.
+    """The outcome of `mcnemar`: the ``pvalue`` for a ``table``.
 
     Attributes
     ----------
-    pvalue : float
     statistic : float or None
         The chi-square statistic for the ``"chi2"`` and ``"yates"`` methods, otherwise None.
-    table : PairedTable
     method, alternative : str
         As passed to `mcnemar`.
     """
@@ -125,9 +124,15 @@ def mcnemar(
 def wins_needed(disagreements: Ints, alpha: float) -> Ints:
     """The fewest wins at which the exact test gives p < alpha; above the total if none does."""
     z = binomial.critical_z(1 - alpha)
-    wins = np.ceil(disagreements / 2 + z * np.sqrt(disagreements) / 2).astype(np.int64)
-    while (too_few := binomial.at_least(wins, disagreements, 0.5) >= alpha / 2).any():
+    guess = disagreements / 2 + z * np.sqrt(disagreements) / 2
+    return fewest_wins(lambda wins: binomial.at_least(wins, disagreements, 0.5) < alpha / 2, guess)
+
+
+def fewest_wins(enough: Callable[[Ints], Mask], guess: Floats) -> Ints:
+    """Step up from each guess until the wins are enough, then down while they still are."""
+    wins = np.ceil(guess).astype(np.int64)
+    while (too_few := ~enough(wins)).any():
         wins += too_few
-    while (spare := binomial.at_least(wins - 1, disagreements, 0.5) < alpha / 2).any():
+    while (spare := enough(wins - 1)).any():
         wins -= spare
     return wins

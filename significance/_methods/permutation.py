@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import checks
-from .bootstrap import OwnStatistic, differing, gap, rows_and_codes
+from .bootstrap import OwnStatistic, batches, differing, gap, item_rows
 from .checks import Floats, ScoresLike, Seed
 from .results import Result, format_pvalue
-from .t_test import differences_and_codes
-
-_BATCH = 2**16
-Swaps = NDArray[np.bool_]
+from .t_test import read_pairs, subtract
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,17 +60,12 @@ def paired_permutation(
 
     Parameters
     ----------
-    baseline, candidate : array_like or Run
-        One score per item, with the same items in the same order. With ``statistic``, one row
-        per item, of numbers or text.
-    statistic : callable, optional
-        Maps one system's rows, as a NumPy array, to a number. The default is the mean.
+    baseline, candidate, statistic, rng
+        As for `paired_bootstrap`.
     clusters : array_like, optional
         Each item's cluster label. Whole clusters are then swapped.
     n_resamples : int
         How many random swaps to try. If there are no more than this in all, each is counted.
-    rng : int or numpy.random.Generator, optional
-        A seed, to make the result repeatable.
 
     References
     ----------
@@ -89,16 +80,24 @@ def paired_permutation(
     n_resamples = checks.count("n_resamples", n_resamples, least=1)
     generator = checks.generator(rng)
     if statistic is None:
-        changes, codes = differences_and_codes(baseline, candidate, clusters)
+        old, new, codes = read_pairs(baseline, candidate, clusters)
+        changes = subtract(old, new)
         changed, seen = changes != 0, float(changes.mean())
     else:
-        old, new, codes = rows_and_codes(baseline, candidate, clusters)
+        old, new, codes = read_pairs(baseline, candidate, clusters, item_rows)
         changed, seen = differing(old, new), gap(statistic, old.copy(), new.copy(), "each run")
     # Swapping two equal rows changes nothing, so only the others are counted.
     items = np.flatnonzero(changed)
     labels, unit = np.unique(items if codes is None else codes[items], return_inverse=True)
+    exact = len(labels) < n_resamples.bit_length()
+    count = 2 ** len(labels) if exact else n_resamples
 
-    def gaps(swaps: Swaps) -> Floats:
+    def gaps(batch: range) -> Floats:
+        # A row says which units to swap. The binary digits of 0, 1, 2, ... give every way.
+        if exact:
+            swaps = (np.array(batch)[:, None] >> np.arange(len(labels))) % 2 == 1
+        else:
+            swaps = generator.integers(2, size=(len(batch), len(labels)), dtype=np.bool_)
         if statistic is None:
             return np.asarray((1 - 2.0 * swaps) @ np.bincount(unit, changes[items]) / len(changes))
         found = []
@@ -110,22 +109,8 @@ def paired_permutation(
             found.append(gap(statistic, *pair, "the rows after a swap"))
         return np.array(found)
 
-    exact = len(labels) < n_resamples.bit_length()
-    count = 2 ** len(labels) if exact else n_resamples
-    batches = _swaps(len(labels), count, None if exact else generator)
-    sizes = np.abs(np.concatenate([gaps(swaps) for swaps in batches]))
+    sizes = np.abs(np.concatenate([gaps(batch) for batch in batches(count, len(labels))]))
     # A swap that ties with the data counts, whichever way rounding leans.
     extreme = int((sizes >= abs(seen) - 1e-9 * sizes.max()).sum())
     pvalue = extreme / count if exact else (extreme + 1) / (count + 1)
     return PermutationResult(seen, pvalue, count, exact)
-
-
-def _swaps(units: int, count: int, rng: np.random.Generator | None) -> Iterator[Swaps]:
-    """Batches of rows that say which units to swap: random ones, or without ``rng`` every one."""
-    batch = max(1, _BATCH // max(1, units))
-    for done in range(0, count, batch):
-        numbers = np.arange(done, min(count, done + batch))
-        if rng is None:
-            yield (numbers[:, None] >> np.arange(units)) % 2 == 1
-        else:
-            yield rng.integers(2, size=(len(numbers), units), dtype=np.bool_)

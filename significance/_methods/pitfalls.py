@@ -20,17 +20,12 @@ def adjust_pvalues(
     Parameters
     ----------
     pvalues : array_like
-        Every test that was made, not only the promising ones.
+        Every test that was made, not only the promising ones. The result keeps their order.
     method : {"holm", "bonferroni", "bh"}
         ``"holm"`` and ``"bonferroni"`` keep the chance of any false finding under alpha, however
         the tests are related; Holm's finds at least as much. ``"bh"`` (Benjamini-Hochberg) keeps
         the expected share of false findings among the findings under alpha, for independent or
         positively related tests.
-
-    Returns
-    -------
-    numpy.ndarray
-        The adjusted p-values, in the order given.
 
     References
     ----------
@@ -72,7 +67,6 @@ def false_win_rate(
         Test after every so many items, and stop at the first p below ``alpha``, in either
         direction. By default there is one look, at the end. With several looks the work grows
         with the square of ``n``, which is then limited to 20,000.
-    alpha : float
 
     References
     ----------

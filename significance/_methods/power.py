@@ -9,9 +9,9 @@ import numpy as np
 import scipy
 
 from . import binomial, checks
-from .checks import Floats, Ints
+from .checks import Floats, Ints, Mask
 from .intervals import melded_tail
-from .mcnemar import wins_needed
+from .mcnemar import fewest_wins, wins_needed
 
 _LARGEST_EXACT_SIZE = 10_000_000
 
@@ -26,8 +26,6 @@ def mcnemar_power(
 
     Parameters
     ----------
-    n : int
-        The number of items.
     fix_rate, break_rate : float
         The true shares of items that the candidate fixes and breaks.
     alpha : float
@@ -176,18 +174,12 @@ def _wins_to_succeed(counts: Ints, n: int, alpha: float, margin: float | None) -
         return wins_needed(counts, alpha)
     tail = melded_tail(counts, n, -margin)
 
-    def enough(wins: Ints) -> Ints:
-        passes = (wins > counts) | ((wins >= 0) & (tail(np.clip(wins, 0, counts)) < alpha / 2))
-        return passes.astype(np.int64)
+    def enough(wins: Ints) -> Mask:
+        return (wins > counts) | ((wins >= 0) & (tail(np.clip(wins, 0, counts)) < alpha / 2))
 
     spread = np.sqrt(np.maximum(counts - n * margin**2, 0))
     guess = (counts + 1 - n * margin + binomial.critical_z(1 - alpha) * spread) / 2
-    wins: Ints = np.clip(np.ceil(guess), 0, counts + 1).astype(np.int64)
-    while not (passes := enough(wins)).all():
-        wins += 1 - passes
-    while (spare := enough(wins - 1)).any():
-        wins -= spare
-    return wins
+    return fewest_wins(enough, np.clip(guess, 0, counts + 1))
 
 
 def _average(successes: Floats, counts: Ints, n: int, disagreement: float) -> float:

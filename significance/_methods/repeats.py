@@ -16,6 +16,7 @@ from .._words import counted
 from . import checks
 from .checks import Floats, HasIds, Ints, ScoresLike, by_id
 from .results import Result, with_warnings
+from .t_test import t_power
 
 _LONGEST_SEARCH = 100_000
 
@@ -31,8 +32,6 @@ class VarianceSplit(Result):
     within : float
         The variance of one rollout about its item's mean, averaged over items. For a difference
         it is the sum over the two systems.
-    warnings : tuple of str
-        Reasons for caution.
     """
 
     between: float
@@ -94,20 +93,10 @@ def split_variance(scores: Any, candidate: Any = None, /) -> VarianceSplit:
 
 
 def flaky_items(scores: Any) -> Ints:
-    """Find the items whose rollouts did not all get the same score.
+    """The positions, from 0, of the items whose rollouts did not all get the same score.
 
     Few rollouts miss much flakiness: an item that fails one time in ten passes five out of five
-    59% of the time.
-
-    Parameters
-    ----------
-    scores : array_like or Run
-        A row of rollout scores for each item. Rows may differ in length or be padded with NaN.
-
-    Returns
-    -------
-    numpy.ndarray
-        The positions of those items, counting from 0.
+    59% of the time. ``scores`` is as for `split_variance`.
 
     Examples
     --------
@@ -152,14 +141,9 @@ def _rollouts(name: str, scores: Any) -> Floats:
 
 @dataclass(frozen=True, repr=False)
 class BudgetSplit(Result):
-    """The most precise design that a budget buys.
+    """The most precise design that a budget buys: ``items`` with so many ``samples`` of each.
 
-    Attributes
-    ----------
-    items, samples : int
-        The number of items, and of samples of each.
-    standard_error : float
-        The standard error of the mean under that design.
+    ``standard_error`` is that of the mean under this design.
     """
 
     items: int
@@ -209,7 +193,7 @@ def split_budget(
     200 items × 5 samples, standard error 0.0212
     """
     budget, sample_cost = _positive("budget", budget), _positive("sample_cost", sample_cost)
-    item_cost = _not_negative("item_cost", item_cost)
+    item_cost = _positive("item_cost", item_cost, or_zero=True)
     between, within = _variances(between, within)
     # The slack keeps 0.3 / 0.1 from being rounded down to 2.
     funds = budget * (1 + 1e-12)
@@ -291,11 +275,7 @@ def items_needed_for_scores(
         raise ValueError(f"a gap of {gap:g} is too small to size against variance {variance:g}")
 
     def enough(n: int) -> bool:
-        missed = scipy.special.nctdtr(
-            n - 1, effect * math.sqrt(n), scipy.special.stdtrit(n - 1, 1 - alpha / 2)
-        )
-        # SciPy gives NaN for some vanishingly small tails.
-        return not missed > 1 - power
+        return t_power(effect * math.sqrt(n), n - 1, alpha) >= power
 
     z_alpha = -scipy.special.ndtri(alpha / 2)
     # The t-test needs about z² / 2 items more than the normal formula, and never fewer.
@@ -304,21 +284,16 @@ def items_needed_for_scores(
 
 
 def _variances(between: float, within: float) -> tuple[float, float]:
-    between, within = _not_negative("between", between), _not_negative("within", within)
+    between = _positive("between", between, or_zero=True)
+    within = _positive("within", within, or_zero=True)
     if between == within == 0:
         raise ValueError("between and within are both 0; a pilot with no variation sizes nothing")
     return between, within
 
 
-def _positive(name: str, value: float) -> float:
-    if (amount := checks.number(name, value)) <= 0:
-        raise ValueError(f"{name} must be above 0, got {value}")
-    return amount
-
-
-def _not_negative(name: str, value: float) -> float:
-    if (amount := checks.number(name, value)) < 0:
-        raise ValueError(f"{name} must be 0 or more, got {value}")
+def _positive(name: str, value: float, *, or_zero: bool = False) -> float:
+    if (amount := checks.number(name, value)) < 0 or (amount == 0 and not or_zero):
+        raise ValueError(f"{name} must be {'0 or more' if or_zero else 'above 0'}, got {value}")
     return amount
 
 
@@ -327,6 +302,7 @@ def pass_at_k(passes: ScoresLike, n: ArrayLike | None = None, *, k: int) -> floa
 
     The estimate is the share of the ways to choose ``k`` of the ``n`` attempts that include a
     pass. It is unbiased when attempts are independent and ``n`` does not depend on their results.
+    Several items give their mean, each counting once.
 
     Parameters
     ----------
@@ -335,11 +311,6 @@ def pass_at_k(passes: ScoresLike, n: ArrayLike | None = None, *, k: int) -> floa
         A `Run` gives both.
     k : int
         The attempts allowed, at most the smallest ``n``.
-
-    Returns
-    -------
-    float
-        The mean over items, each counting once.
 
     References
     ----------
@@ -359,14 +330,7 @@ def pass_hat_k(passes: ScoresLike, n: ArrayLike | None = None, *, k: int) -> flo
     """Estimate pass^k, the chance that all of ``k`` attempts pass.
 
     The estimate is the share of the ways to choose ``k`` of the ``n`` attempts that hold only
-    passes. It is unbiased under the same conditions as `pass_at_k`.
-
-    Parameters
-    ----------
-    passes, n
-        As for `pass_at_k`.
-    k : int
-        The attempts that must all pass, at most the smallest ``n``.
+    passes. The arguments, and the conditions for it to be unbiased, are as for `pass_at_k`.
 
     References
     ----------
@@ -386,15 +350,8 @@ def majority_at_k(passes: ScoresLike, n: ArrayLike | None = None, *, k: int) -> 
 
     A tie counts as half a pass, as if a coin settled it, so an even ``k`` favours neither side.
     The failed attempts vote together. Where they could split over several wrong answers, a vote
-    on the answers themselves does at least this well. The estimate is unbiased under the same
-    conditions as `pass_at_k`.
-
-    Parameters
-    ----------
-    passes, n
-        As for `pass_at_k`.
-    k : int
-        The attempts that vote, at most the smallest ``n``.
+    on the answers themselves does at least this well. The arguments, and the conditions for the
+    estimate to be unbiased, are as for `pass_at_k`.
 
     References
     ----------

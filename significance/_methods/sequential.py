@@ -10,7 +10,7 @@ import scipy
 
 from .._words import counted
 from . import checks
-from .checks import Floats, ScoresLike
+from .checks import Floats, Ints, ScoresLike
 from .results import Interval, Result, format_pvalue
 
 # The bet starts as if it had seen this many fixed items and as many broken ones. Fewer would stop
@@ -93,16 +93,10 @@ def sequential_test(
     Difference 0.273 (95% interval 0.006 to 0.513)
     """
     level = checks.level("confidence_level", confidence_level)
-    old, new = checks.paired(baseline, candidate)
-    checks.pass_fail("baseline", old)
-    checks.pass_fail("candidate", new)
+    old, new = checks.paired_passes(baseline, candidate)
 
-    fixed, broken = np.cumsum(new > old), np.cumsum(new < old)
-    log_evidence = (
-        scipy.special.betaln(_PRIOR + fixed, _PRIOR + broken)
-        - scipy.special.betaln(_PRIOR, _PRIOR)
-        + (fixed + broken) * math.log(2)
-    )
+    fixed, broken = np.cumsum(new > old, dtype=np.int64), np.cumsum(new < old, dtype=np.int64)
+    log_evidence = _log_mixture(fixed, broken) + (fixed + broken) * math.log(2)
     log_target = -math.log(1 - level)
     reached = np.flatnonzero(log_evidence >= log_target)
     stopped_at = int(reached[0]) + 1 if reached.size else None
@@ -125,6 +119,12 @@ def sequential_test(
     return SequentialResult(stopped_at, items, wins, losses, pvalue, difference, evidence)
 
 
+def _log_mixture(ups: Ints, downs: Ints) -> Floats:
+    """The log of s ** ups * (1 - s) ** downs, averaged over the share s that is staked on up."""
+    prior = scipy.special.betaln(_PRIOR, _PRIOR)
+    return np.asarray(scipy.special.betaln(_PRIOR + ups, _PRIOR + downs) - prior)
+
+
 def _lower_end(fixed: int, broken: int, items: int, log_target: float) -> float:
     """The smallest difference that the bet has not rejected.
 
@@ -138,14 +138,8 @@ def _lower_end(fixed: int, broken: int, items: int, log_target: float) -> float:
     ups = fixed + paid
     downs = items - ups
     log_factorials = scipy.special.gammaln(paid + 1)
-    log_terms = (
-        (log_factorials[-1] - log_factorials - log_factorials[::-1])
-        + (
-            scipy.special.betaln(_PRIOR + ups, _PRIOR + downs)
-            - scipy.special.betaln(_PRIOR, _PRIOR)
-        )
-        + (fixed + broken) * math.log(2)
-    )
+    log_ways = log_factorials[-1] - log_factorials - log_factorials[::-1]
+    log_terms = log_ways + _log_mixture(ups, downs) + (fixed + broken) * math.log(2)
 
     def excess(d: float) -> float:
         logs = log_terms - ups * math.log1p(d) - downs * math.log1p(-d)
@@ -155,6 +149,5 @@ def _lower_end(fixed: int, broken: int, items: int, log_target: float) -> float:
     edge = 1 - _TOLERANCE
     if broken == items or excess(-edge) <= 0:
         return -1.0
-    return float(
-        scipy.optimize.brentq(excess, -edge, min((fixed - broken) / items, edge), xtol=_TOLERANCE)
-    )
+    estimate = min((fixed - broken) / items, edge)
+    return float(scipy.optimize.brentq(excess, -edge, estimate, xtol=_TOLERANCE))

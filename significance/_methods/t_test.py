@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy
@@ -31,10 +33,8 @@ class PairedTResult(Result):
         The mean of candidate minus baseline.
     pvalue : float
         Two-sided.
-    standard_error : float
     df : float
         Degrees of freedom.
-    warnings : tuple of str
     """
 
     difference: Interval
@@ -71,7 +71,6 @@ def paired_t(
     clusters : array_like, optional
         Each item's cluster label. The standard error is then CR2, on Satterthwaite's degrees
         of freedom.
-    confidence_level : float
 
     References
     ----------
@@ -86,7 +85,8 @@ def paired_t(
     Paired t-test: difference 0.100 (95% interval 0.013 to 0.187), p = 0.0246
     Standard error 0.04381 on 99 degrees of freedom
     """
-    differences, codes = differences_and_codes(baseline, candidate, clusters)
+    old, new, codes = read_pairs(baseline, candidate, clusters)
+    differences = subtract(old, new)
     level = checks.level("confidence_level", confidence_level)
     if len(differences) < 2:
         raise ValueError("baseline and candidate have 1 item; a t-test needs at least 2")
@@ -97,15 +97,20 @@ def paired_t(
     return PairedTResult(interval, pvalue, error, df, doubts)
 
 
-def differences_and_codes(
-    baseline: ScoresLike, candidate: ScoresLike, clusters: ArrayLike | None
-) -> tuple[Floats, Ints | None]:
+def read_pairs(
+    baseline: Any, candidate: Any, clusters: Any, read: Callable[[str, Any], Any] = checks.scores
+) -> tuple[Floats, Floats, Ints | None]:
+    """Two runs on the same items, each checked by ``read``, and their clusters."""
     baseline, candidate, clusters = by_id(baseline=baseline, candidate=candidate, clusters=clusters)
-    old, new = checks.paired(baseline, candidate)
+    old, new = read("baseline", baseline), read("candidate", candidate)
+    checks.aligned(baseline=baseline, candidate=candidate)
+    if old.shape != new.shape:
+        raise ValueError(
+            f"baseline has shape {old.shape} and candidate {new.shape}; both need the same columns"
+        )
     if clusters is None:
-        return subtract(old, new), None
-    codes = cluster_codes(clusters, baseline=baseline, candidate=candidate)
-    return subtract(old, new), codes
+        return old, new, None
+    return old, new, cluster_codes(clusters, baseline=baseline, candidate=candidate)
 
 
 def subtract(old: Floats, new: Floats) -> Floats:
@@ -127,6 +132,13 @@ def t_pvalues(leads: Floats, errors: Floats, df: Floats | float) -> Floats:
     """Two-sided. No lead with no error, as of a system over itself, gives 1."""
     ratios = np.abs(leads) / np.maximum(errors, 1e-150)
     return np.asarray(2 * scipy.special.stdtr(df, -ratios))
+
+
+def t_power(shift: float, df: float, alpha: float) -> float:
+    """The chance of a significant gain, if the true one is ``shift`` standard errors."""
+    missed = scipy.special.nctdtr(df, shift, scipy.special.stdtrit(df, 1 - alpha / 2))
+    # SciPy gives NaN for some vanishingly small tails.
+    return float(shift > 0 if np.isnan(missed) else 1 - missed)
 
 
 def little_variation_warnings(values: Floats) -> tuple[str, ...]:

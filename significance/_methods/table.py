@@ -22,14 +22,10 @@ class PairedTable(Result):
 
     Parameters
     ----------
-    both : int
-        Items that both systems pass.
-    fixed : int
-        Items that the baseline fails and the candidate passes.
-    broken : int
-        Items that the baseline passes and the candidate fails.
-    neither : int
-        Items that both systems fail.
+    both, neither : int
+        Items that both systems pass, and that both fail.
+    fixed, broken : int
+        Items that only the candidate passes, and that only the baseline passes.
 
     Examples
     --------
@@ -110,9 +106,7 @@ def paired_table(baseline: ScoresLike, candidate: ScoresLike) -> PairedTable:
     >>> table.fixed, table.broken
     (2, 1)
     """
-    old, new = checks.paired(baseline, candidate)
-    checks.pass_fail("baseline", old)
-    checks.pass_fail("candidate", new)
+    old, new = checks.paired_passes(baseline, candidate)
     neither, fixed, broken, both = np.bincount((2 * old + new).astype(int), minlength=4).tolist()
     return PairedTable(both=both, fixed=fixed, broken=broken, neither=neither)
 
@@ -140,7 +134,6 @@ class UnpairedResult(Result):
         a ``low`` and a ``high``, which exclude zero exactly when the test rejects.
     standard_error : float
         Of the difference, if both systems share one true rate.
-    z, pvalue : float
     """
 
     difference: UnpairedDifference

@@ -100,12 +100,6 @@ class Scores:
         """Whether a table's columns are called after systems, and nothing says what they hold."""
         return self.score == "score" and all(run.wide for run in self.runs)
 
-    @property
-    def series_name(self) -> str | None:
-        """What the pandas columns that gave the scores are called, if they agree."""
-        names = {None if run.rows else run.column for run in self.runs}
-        return names.pop() if len(names) == 1 else None
-
     @cached_property
     def pass_fail(self) -> bool:
         """Whether every rollout scores 0 or 1."""
