@@ -71,7 +71,7 @@ def size_plan(plan: Plan, expected: Expected, pilot: tuple[Scores, Audits] | Non
 
     findings = [_finding(each, plan, expected, items) for each in known]
     if len(hoped) > 1:
-        which = f"All {len(hoped)} gates" if len(hoped) == len(known) else "The gates with a power"
+        which = "The gates" if len(hoped) == len(known) else "The gates with a power"
         findings.append(f"{which} pass together {_chance(power or 0)} of the time.")
     if 0 < len(hoped) < len(known):
         findings.append("Passing every gate is less likely.")
@@ -150,10 +150,11 @@ def _finding(figures: Figures, plan: Plan, expected: Expected, items: int) -> st
     if forecast is None:
         text = f"Gate {gate.name!r}: power unknown; {_lacking(figures)}"
     else:
+        what = "the score" if figures.on_main or not gate.metric else repr(gate.metric)
         case = f"gains {forecast.gain:g}" if forecast.gain else "is unchanged"
         if forecast.audit:
             case += f" and {min(forecast.labels, items):,} items are audited"
-        text = f"Gate {gate.name!r}: power {_chance(forecast.power(items))} if the score {case}."
+        text = f"Gate {gate.name!r}: power {_chance(forecast.power(items))} if {what} {case}."
     if figures.breach:
         text += f" {figures.breach}"
     if figures.forecast is None:

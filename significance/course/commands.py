@@ -30,7 +30,7 @@ def add_course_commands(subparsers: "argparse._SubParsersAction[argparse.Argumen
     add = grade.add_argument
     add("paths", metavar="PATH", nargs="+", help="a student's notebook or folder, or a zip")
     add("--csv", metavar="FILE", type=Path, required=True, help="write the marks here")
-    add("--gradebook", metavar="FILE", type=Path, help="also write a row for each student here")
+    add("--gradebook", metavar="FILE", type=Path, help="add each student's marks to this")
     add("--key", metavar="TERM", help="the term key that homework must have used")
     add("--solutions", metavar="DIR", type=Path, help="the folder of homework solutions")
     add("--timeout", metavar="SECONDS", type=float, default=30, help="for each cell (default 30)")

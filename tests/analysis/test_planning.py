@@ -94,7 +94,7 @@ def test_the_size_is_for_passing_every_gate(plan, pilot):
     alone, _ = plan(flags)
     both, printed = plan(f"{flags} --gate metric=cost,relative_margin=0.04")
     assert both.items > alone.items and both.power == pytest.approx(0.8, abs=0.005)
-    assert "Gate 'cost': power" in printed and "All 2 gates pass together 80%" in printed
+    assert "Gate 'cost': power" in printed and "The gates pass together 80%" in printed
     _, printed = plan(f"{flags} --gate metric=cost,must=improve")
     assert "Gate 'cost': power unknown; give the gain to find as its difference=" in printed
     assert "All 2" in plan(f"{flags} --gate metric=cost,must=improve,difference=0.3")[1]
