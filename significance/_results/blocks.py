@@ -1,9 +1,9 @@
-"""What results are shown with: blocks, and the names and numbers in them."""
+"""Names and numbers, as results show them."""
 
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,75 +17,16 @@ _RTL_WORDS = re.compile(f"{_RTL}(?:[ _-]{_RTL})*")
 _LEFT_TO_RIGHT = "\u200e"
 
 
-@dataclass
-class Lead:
-    text: str
-    # A decision, which colours the lead where a form has colour.
-    status: str | None = None
-
-
-@dataclass
-class Heading:
-    text: str
-
-
-@dataclass
-class Listing:
-    text: str
-
-
-@dataclass
-class Notes:
-    lines: list[str]
-
-
-@dataclass
-class Table:
-    header: list[str]
-    rows: list[list[str]]
-    align: str
-
-    @property
-    def is_wide(self) -> bool:
-        return len(self.header) > 4
-
-    def without_empty_columns(self) -> "Table":
-        """Older records lack some values, which their rows show as dashes."""
-        kept = [0]
-        kept += [k for k in range(1, len(self.header)) if any(row[k] != "-" for row in self.rows)]
-        header, *rows = ([row[k] for k in kept] for row in (self.header, *self.rows))
-        return Table(header, rows, "".join(self.align[k] for k in kept))
-
-
-@dataclass
-class Figure:
-    # Called only by the forms that show a figure. It returns SVG.
-    draw: Callable[[], str]
-    description: str
-    # Markdown cannot hold a drawing, so it shows only one that is saved beside it.
-    file: str | None = None
-    # The same figure, laid out for a phone.
-    draw_narrow: Callable[[], str] | None = None
-
-
-Block = str | Lead | Heading | Listing | Notes | Table | Figure
-
-
-def warning_notes(warnings: Sequence[str]) -> list[Block]:
-    return [Notes([f"Warning: {text}" for text in warnings])] if warnings else []
-
-
-def difference_columns(
-    gap: Interval | None, pvalue: float | None, adjusted: float | None, verdict: str | None
-) -> dict[str, Any]:
-    """What every row of plain data says of a difference."""
+def difference_columns(part: Any) -> dict[str, Any]:
+    """What a row of plain data says of the difference in a result, slice, gate or system."""
+    gap = part.difference
     return {
         "difference": gap and gap.estimate,
         "difference_low": gap and gap.low,
         "difference_high": gap and gap.high,
-        "pvalue": pvalue,
-        "adjusted_pvalue": adjusted,
-        "verdict": verdict,
+        "pvalue": part.pvalue,
+        "adjusted_pvalue": getattr(part, "adjusted_pvalue", None),
+        "verdict": getattr(part, "verdict", None) or getattr(part, "status", None),
     }
 
 
@@ -152,7 +93,7 @@ class Units:
     @classmethod
     def to_show(cls, interval: Interval, points: bool) -> "Units":
         scale = 100 if points else 1
-        magnitude = _magnitude(scale * interval.width)
+        magnitude = math.floor(math.log10(scale * interval.width)) if interval.width > 0 else 0
         # Three figures of the interval's width; for points one figure, and at least one decimal.
         digits = max(1, -magnitude) if points else max(0, 2 - magnitude)
         # An end that rounds to zero would hide which side of zero it lies on.
@@ -172,8 +113,8 @@ class Units:
         return 100 if self.points else 1
 
     def plotted(self, value: float) -> float:
-        """Where a difference stands on an axis."""
-        return value
+        """Where a value stands on an axis."""
+        return value * self.scale
 
     def score(self, value: float) -> str:
         return f"{value:z.{self.digits}%}" if self.points else f"{value:z,.{self.digits}f}"
@@ -214,21 +155,17 @@ class WinRates(Units):
         return super().to_show(Interval(0, interval.low / 2, interval.high / 2), points)
 
     def plotted(self, value: float) -> float:
-        return (1 + value) / 2
+        return 50 * (1 + value)
 
     def change(self, value: float) -> str:
-        return self.score(self.plotted(value))
+        return self.score((1 + value) / 2)
 
     def exact(self, value: float) -> str:
-        return f"{100 * self.plotted(value):.6g}%"
+        return f"{self.plotted(value):.6g}%"
 
     @property
     def unit(self) -> str:
         return ""
-
-
-def _magnitude(value: float) -> int:
-    return math.floor(math.log10(value)) if value > 0 else 0
 
 
 def percent(level: float) -> str:

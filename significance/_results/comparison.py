@@ -11,16 +11,15 @@ from typing import Any
 from .._methods.results import SignificanceWarning
 from ..runs._source import encoding_of, parse_json, read_bytes
 from . import storage
-from .blocks import Block, difference_columns, row_labels
+from .blocks import difference_columns, row_labels
 from .decision import FIGURE_FILE, figure_of, why_not
-from .forms import as_json, as_markdown, as_page
+from .forms import Block, as_json, as_markdown, as_page
 from .outline import outline
 from .plan import with_text
 from .record import RECORD_FORMAT, Record, requiring
 
-# The JSON goes last, so that its presence marks a whole record.
-FILES = ("record.html", "record.md", FIGURE_FILE, "record.json")
-# How each of the other files can be told from a file of the user's with the same name.
+_JSON = "record.json"
+# How each of a record's other files can be told from a file of the user's with the same name.
 _OURS = {
     "record.html": rb"<!doctype html>.*<title>Comparison record.*>Versions: significance ",
     "record.md": rb"## Comparison record.*\n- Versions: significance ",
@@ -89,14 +88,15 @@ class Comparison(Record):
         blocks = outline(record, ids=50, record=True)
         old, new = row_labels([self.names["baseline"], self.names["candidate"]])
         title = f"Comparison record: {new} against {old}"
-        forms = (
-            as_page(blocks, title),
-            as_markdown(blocks, title),
-            figure_of(record).draw(),
-            as_json(record),
-        )
-        files = {Path(directory, name): text for name, text in zip(FILES, forms, strict=True)}
-        storage.write_new(files, replacing=_leftovers(directory))
+        texts = {
+            "record.html": as_page(blocks, title),
+            "record.md": as_markdown(blocks, title),
+            FIGURE_FILE: figure_of(record).svg(),
+            # Last, so that its presence marks a whole record.
+            _JSON: as_json(record),
+        }
+        files = {Path(directory, name): text for name, text in texts.items()}
+        storage.write_new(files, replacing=refuse_earlier_record(directory))
 
     def to_records(self) -> list[dict[str, Any]]:
         """Plain rows, ready for ``pandas.DataFrame``: the main score, each slice and each gate.
@@ -112,9 +112,7 @@ class Comparison(Record):
             row = {"kind": kind, "name": name, "items": part.items, "missing": part.missing}
             for role, score in ("baseline", part.baseline), ("candidate", part.candidate):
                 row[role] = score and score.estimate
-            adjusted = part.adjusted_pvalue if kind == "slice" else None
-            verdict = part.status if kind == "gate" else part.verdict
-            rows.append(row | difference_columns(part.difference, part.pvalue, adjusted, verdict))
+            rows.append(row | difference_columns(part))
         return rows
 
     def _blocks(self) -> list[Block]:
@@ -130,23 +128,18 @@ class Comparison(Record):
         return True
 
 
-def refuse_earlier_record(directory: str | os.PathLike[str]) -> None:
-    leftovers = _leftovers(directory)
-    paths = [Path(directory, name) for name in reversed(FILES)]
-    storage.refuse_existing([path for path in paths if path not in leftovers])
-
-
-def _leftovers(directory: str | os.PathLike[str]) -> list[Path]:
-    """The files of a record that was interrupted before its JSON was written."""
-    if os.path.lexists(Path(directory, FILES[-1])):
-        return []
-    found = []
+def refuse_earlier_record(directory: str | os.PathLike[str]) -> list[Path]:
+    """Only the files of a record that was interrupted may be in the way. They are returned."""
+    storage.refuse_existing([Path(directory, _JSON)])
+    leftovers = []
     for name, pattern in _OURS.items():
         path = Path(directory, name)
         plain = path.is_file() and not path.is_symlink()
         if plain and re.match(pattern, path.read_bytes(), re.DOTALL):
-            found.append(path)
-    return found
+            leftovers.append(path)
+        else:
+            storage.refuse_existing([path])
+    return leftovers
 
 
 def load_record(path: str | os.PathLike[str]) -> Comparison:
@@ -161,7 +154,7 @@ def load_record(path: str | os.PathLike[str]) -> Comparison:
     ...     load_record(folder).verdict
     'better'
     """
-    file = os.path.join(path, FILES[-1]) if os.path.isdir(path) else os.fspath(path)
+    file = os.path.join(path, _JSON) if os.path.isdir(path) else os.fspath(path)
     raw = read_bytes(file)
     data = parse_json(file, raw.decode(encoding_of(file, raw)))
     try:

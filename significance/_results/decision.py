@@ -1,98 +1,142 @@
 """A plan's decision and the gates behind it, in words, as a table and as a figure."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import replace
 
 from .._words import counted
 from ..runs._meanings import sign_of
-from .blocks import (
-    Block,
-    Figure,
-    Heading,
-    Lead,
-    Notes,
-    Table,
-    Units,
-    WinRates,
-    id_list,
-    percent,
-    row_labels,
-    score_name,
-    shortened,
-)
-from .figures import Panel, draw_panels
-from .record import GateResult, Record, units_for
+from .blocks import Units, WinRates, id_list, percent, row_labels, score_name, shortened
+from .figures import Bar, Figure, Plot
+from .forms import Block, Heading, Lead, Notes, Table
+from .record import GateResult, Record, as_gate
 
 _OUTCOMES = {"fail": "failed", "undecided": "undecided", "pass": "passed"}
 _MOST_NAMED = 3
 FIGURE_FILE = "record.svg"
 
 
-@dataclass(frozen=True)
 class _ShownGate:
     """A gate's result, with its numbers as a reader should see them."""
 
-    gate: GateResult
-    units: Units
-
-    @property
-    def name(self) -> str:
-        return f"'{shortened(self.gate.name, 60)}'"
-
-    @property
-    def threshold(self) -> float:
-        return -sign_of(self.gate.direction) * (self.gate.margin or 0.0)
-
-    @property
-    def ends(self) -> tuple[float, float] | None:
-        """The interval that was held to the threshold. None if the gate never got that far."""
-        interval = self.gate.missing_interval or self.gate.difference
-        return (interval.low, interval.high) if interval and _was_tested(self.gate) else None
+    def __init__(self, gate: GateResult, result: Record) -> None:
+        self.gate, self.result = gate, result
+        self.name = f"'{shortened(gate.name, 60)}'"
+        self.subject = score_name(gate.metric, gate.statistic)
+        self.threshold = -sign_of(gate.direction) * (gate.margin or 0.0)
+        # Every gate that does not pass is tested for failure, unless its data are unfit to test.
+        tested = gate.status != "undecided" or gate.adjusted_interval is not None
+        # The interval that was held to the threshold. None if the gate never got that far.
+        self.held = gate.difference if tested else None
+        if self.held and (gaps := gate.missing_interval):
+            self.held = replace(self.held, low=gaps.low, high=gaps.high)
+        guide = (gate.difference if tested else gate.baseline) or result.difference
+        on_main_mean = (gate.metric, gate.statistic) == (result.score, "mean")
+        self.by_win_rate = on_main_mean and result.preference is not None
+        kind = WinRates if self.by_win_rate else Units
+        self.units = kind.to_show(guide, gate.pass_fail or self.by_win_rate)
 
     @property
     def rule(self) -> str:
-        gate = self.gate
+        gate, units = self.gate, self.units
         side, sign = ("below", "+") if gate.direction == "lower" else ("above", "-")
-        if isinstance(self.units, WinRates) and (gate.margin or not gate.relative_margin):
-            return f"{side} {self.units.exact(self.threshold)}"
+        if self.by_win_rate and (gate.margin or not gate.relative_margin):
+            return f"{side} {units.exact(self.threshold)}"
         if gate.relative_margin:
-            size = self.units.size(gate.margin) if gate.margin else percent(gate.relative_margin)
+            size = units.size(gate.margin) if gate.margin else percent(gate.relative_margin)
             return f"{side} {sign}{size}"
-        return f"{side} {sign}{self.units.exact(gate.margin)}" if gate.margin else f"{side} 0"
+        return f"{side} {sign}{units.exact(gate.margin)}" if gate.margin else f"{side} 0"
 
-    @property
-    def subject(self) -> str:
-        return score_name(self.gate.metric, self.gate.statistic)
+    def account(self) -> str:
+        """Why the gate has its status."""
+        gate, held, plan = self.gate, self.held, self.result.plan
+        if held is None:
+            return f"Gate {self.name} could not be judged: {gate.reason}."
+        allowing = ", allowing for missing scores" if gate.missing_interval else ""
+        what = "win rate" if self.by_win_rate else f"difference in {self.subject}"
+        text = (
+            f"Gate {self.name} needs the {what} to be {self.rule}. It is "
+            f"{self.units.stated(held, allowing)}: {gate.reason}."
+        )
+        wider = gate.adjusted_interval
+        behind = gate.status != "pass" and self.threshold not in held
+        if behind and plan and wider and wider.confidence_level > held.confidence_level + 1e-12:
+            # The wider interval leaves out the missing scores, so it is not what was judged.
+            ends = "" if gate.missing_interval else f", {self.units.span(wider.low, wider.high)}"
+            text += (
+                f" Failure is judged on the {percent(wider.confidence_level)} interval "
+                f"({plan.correction.title()}){ends}."
+            )
+        return text
 
+    def cells(self) -> list[str]:
+        gate, units = self.gate, self.units
+        scores = [units.score(s.estimate) if s else "-" for s in (gate.baseline, gate.candidate)]
+        change = units.change(gate.difference.estimate) if gate.difference else "-"
+        if self.by_win_rate:
+            # The interval and the rule are about the candidate's own rate.
+            scores, change = ["-", change], "-"
+        ends = units.span(self.held.low, self.held.high) if self.held else "-"
+        return [gate.status, f"{gate.items:,}", *scores, change, ends, self.rule]
 
-def _was_tested(gate: GateResult) -> bool:
-    """Every gate that does not pass is tested for failure, unless its data are unfit to test."""
-    return gate.status != "undecided" or gate.adjusted_interval is not None
+    def facts(self, ids: int, *, record: bool) -> Iterator[str]:
+        gate, units = self.gate, self.units
+        if gate.relative_margin:
+            yield f"its margin is {percent(gate.relative_margin)} of the baseline"
+            if record and self.held and not (gate.pass_fail or gate.audit):
+                yield "its interval allows for the uncertainty in that margin"
+        if record and self.held:
+            yield f"{self.subject} by {gate.method}"
+            if worst := gate.worst_case:
+                yield f"worst case {units.span(worst.low, worst.high)}{units.unit}"
+        if gate.missing_interval and gate.status == "pass":
+            yield "its interval allows for missing scores"
+        lost = gate.missing_ids
+        if lost and lost != self.result.missing_ids and (record or self.held):
+            yield f"{counted(len(lost), 'item')} missing ({id_list(lost, ids)})"
 
+    def plot(self) -> Plot:
+        """Gates differ in their units, so each has its own axis."""
+        gate, units, held = self.gate, self.units, self.held
+        rule, bars = f"must be {self.rule}", []
+        caption = "Not judged, so there is no interval to draw."
+        if not gate.status:
+            rule = f"margin of {units.exact(gate.margin)}" if gate.margin else "no difference"
+            if gate.margin and self.by_win_rate:
+                rule = f"margin at {units.exact(self.threshold)}"
+        if held and gate.difference:
+            gaps = (held.low, held.high) if gate.missing_interval else ()
+            bars = [Bar(gate.difference, with_gaps=gaps)]
+            axis = "Win rate" if self.by_win_rate else f"Change in {self.subject}"
+            caption = f"{axis} ({'points; ' if units.unit else ''}{gate.direction} is better)"
+        shaded = gate.direction if gate.status or gate.margin else None
+        return Plot(gate.name, bars, units, self.threshold, rule, shaded, gate.status, caption)
 
-def _shown_gates(result: Record) -> list[_ShownGate]:
-    shown = []
-    for gate in result.gates:
-        guide = (gate.difference if _was_tested(gate) else gate.baseline) or result.difference
-        if result.preference and (gate.metric, gate.statistic) == (result.score, "mean"):
-            shown.append(_ShownGate(gate, WinRates.to_show(guide)))
-        else:
-            shown.append(_ShownGate(gate, Units.to_show(guide, gate.pass_fail)))
-    return shown
+    def described(self) -> str:
+        """The plot, for a reader who cannot see it."""
+        status, held = self.gate.status, self.held
+        title = shortened(self.gate.name, 60) + (f" ({status})" if status else "")
+        if held is None:
+            return f"{title}: not judged."
+        ends = self.units.span(held.low, held.high) + self.units.unit
+        return f"{title}: {ends}" + (f", must be {self.rule}." if status else ".")
 
 
 def headline(result: Record) -> Iterator[Block]:
-    """The decision, and what settled it."""
-    gates, word = _shown_gates(result), (result.decision or "").upper()
+    """The decision, the systems that it is about unless they have no names, and what settled it."""
+    decision, gates = result.decision or "", result.gates
+    old, new = row_labels([result.names["baseline"], result.names["candidate"]])
+    named = (old, new) != ("baseline", "candidate")
+    whose = f" Candidate: {new}. Baseline: {old}." if named else ""
+    counts = Counter(gate.status for gate in gates)
+    tally = ", ".join(f"{counts[s]} {word}" for s, word in _OUTCOMES.items() if counts[s])
     if result.obstacles:
-        yield Lead(f"{word}: this comparison cannot settle its gates.", result.decision)
-        yield Notes(list(result.obstacles))
-        yield f"Taken at face value, the gates stand at {_tally(result)}."
+        yield Lead(f"{decision.upper()}: this comparison cannot settle its gates.{whose}", decision)
+        yield Notes(result.obstacles)
+        yield f"Taken at face value, the gates stand at {tally}."
         return
-    settling = [each for each in gates if each.gate.status == result.decision]
-    joint = " and " if len(settling) == 2 else ", "
-    names = joint.join(each.name for each in settling[:_MOST_NAMED])
+    settling = [_ShownGate(gate, result) for gate in gates if gate.status == decision]
+    names = (" and " if len(settling) == 2 else ", ").join(s.name for s in settling[:_MOST_NAMED])
     if len(settling) > _MOST_NAMED:
         names += f" and {len(settling) - _MOST_NAMED:,} more"
     which = f"gate {names}" if len(settling) == 1 else f"gates {names}"
@@ -100,158 +144,53 @@ def headline(result: Record) -> Iterator[Block]:
         "pass": f"{which} passed" if len(gates) < 3 else f"all {len(gates):,} gates passed",
         "fail": f"blocked by {which}",
         "undecided": f"{which} neither passed nor failed",
-    }[result.decision or ""]
+    }[decision]
     if len(settling) < len(gates):
-        said += f" ({_tally(result)})"
-    yield Lead(f"{word}: {said}.", result.decision)
-    if result.decision != "pass" or len(gates) == 1:
-        yield Notes([_account(each, result) for each in settling])
+        said += f" ({tally})"
+    yield Lead(f"{decision.upper()}: {said}.{whose}", decision)
+    if decision != "pass" or len(gates) == 1:
+        yield Notes([shown.account() for shown in settling])
 
 
 def why_not(result: Record) -> list[str]:
     """What keeps a decision from being a pass, failed gates first."""
-    blocking = [each for each in _shown_gates(result) if each.gate.status != "pass"]
-    blocking.sort(key=lambda each: each.gate.status != "fail")
-    return [*result.obstacles, *(_account(each, result) for each in blocking)]
-
-
-def _tally(result: Record) -> str:
-    statuses = [gate.status for gate in result.gates]
-    return ", ".join(
-        f"{statuses.count(s)} {word}" for s, word in _OUTCOMES.items() if s in statuses
-    )
-
-
-def _account(shown: _ShownGate, result: Record) -> str:
-    """Why a gate has its status."""
-    gate, units, level = shown.gate, shown.units, result.difference.confidence_level
-    if shown.ends is None or gate.difference is None:
-        return f"Gate {shown.name} could not be judged: {gate.reason}."
-    allowing = ", allowing for missing scores" if gate.missing_interval else ""
-    what = "win rate" if isinstance(units, WinRates) else f"difference in {shown.subject}"
-    text = (
-        f"Gate {shown.name} needs the {what} to be {shown.rule}. It is "
-        f"{units.change(gate.difference.estimate)}{units.unit} ({percent(level)} interval "
-        f"{units.span(*shown.ends)}{allowing}): {gate.reason}."
-    )
-    wider = gate.adjusted_interval
-    low, high = shown.ends
-    behind = gate.status != "pass" and not low <= shown.threshold <= high
-    if behind and result.plan and wider and wider.confidence_level > level + 1e-12:
-        # The wider interval leaves out the missing scores, so it is not what was judged.
-        ends = "" if gate.missing_interval else f", {units.span(wider.low, wider.high)}"
-        text += (
-            f" Failure is judged on the {percent(wider.confidence_level)} interval "
-            f"({result.plan.correction.title()}){ends}."
-        )
-    return text
+    blocking = [g for status in ("fail", "undecided") for g in result.gates if g.status == status]
+    return [*result.obstacles, *(_ShownGate(gate, result).account() for gate in blocking)]
 
 
 def gates_section(result: Record, ids: int, *, record: bool) -> Iterator[Block]:
-    gates = _shown_gates(result)
     interval = f"{percent(result.difference.confidence_level)} interval"
     # Release 0.1, which kept no gate's own scores, counted the items after a sequential stop too.
     sequential = result.plan and result.plan.stopping == "sequential"
     items = "Items given" if sequential and not any(g.baseline for g in result.gates) else "Items"
     header = ["Gate", "Status", items, "Baseline", "Candidate", "Difference", interval, "Must be"]
-    yield Heading("Gates")
-    labels = row_labels([gate.name for gate in result.gates])
-    rows = [[label, *_cells(each)] for label, each in zip(labels, gates, strict=True)]
-    yield Table(header, rows, "llrrrrrl").without_empty_columns()
-    notes = []
-    for shown in gates:
-        gate = shown.gate
+    rows, notes = [], []
+    for label, gate in zip(row_labels([g.name for g in result.gates]), result.gates, strict=True):
+        shown = _ShownGate(gate, result)
+        rows.append([label, *shown.cells()])
         in_headline = gate.status == result.decision and not result.obstacles
         if gate.status != "pass" and not in_headline:
-            notes.append(_account(shown, result))
-        if facts := _facts(shown, result, ids, record=record):
-            notes.append(f"Gate {shown.name}: {'; '.join(facts)}.")
+            notes.append(shown.account())
+        if facts := "; ".join(shown.facts(ids, record=record)):
+            notes.append(f"Gate {shown.name}: {facts}.")
+    yield Heading("Gates")
+    yield Table(header, rows, "llrrrrrl").without_empty_columns()
     if notes:
         yield Notes(notes)
 
 
-def _cells(shown: _ShownGate) -> list[str]:
-    gate, units = shown.gate, shown.units
-    scores = [units.score(own.estimate) if own else "-" for own in (gate.baseline, gate.candidate)]
-    change = units.change(gate.difference.estimate) if gate.difference else "-"
-    if isinstance(units, WinRates):
-        # The interval and the rule are about the candidate's own rate.
-        scores, change = ["-", change], "-"
-    ends = units.span(*shown.ends) if shown.ends else "-"
-    return [gate.status, f"{gate.items:,}", *scores, change, ends, shown.rule]
-
-
-def _facts(shown: _ShownGate, result: Record, ids: int, *, record: bool) -> list[str]:
-    gate, units, facts = shown.gate, shown.units, []
-    if gate.relative_margin:
-        facts.append(f"its margin is {percent(gate.relative_margin)} of the baseline")
-        if record and shown.ends and not (gate.pass_fail or gate.audit):
-            facts.append("its interval allows for the uncertainty in that margin")
-    if record and shown.ends:
-        facts.append(f"{shown.subject} by {gate.method}")
-        if worst := gate.worst_case:
-            facts.append(f"worst case {units.span(worst.low, worst.high)}{units.unit}")
-    if gate.missing_interval and gate.status == "pass":
-        facts.append("its interval allows for missing scores")
-    if gate.missing_ids and gate.missing_ids != result.missing_ids and (record or shown.ends):
-        missing = counted(len(gate.missing_ids), "item")
-        facts.append(f"{missing} missing ({id_list(gate.missing_ids, ids)})")
-    return facts
-
-
 def figure_of(result: Record) -> Figure:
-    panels = list(_gate_panels(result)) or [_main_panel(result)]
+    """Without gates, the main score is drawn as a gate that has no status."""
+    main = as_gate(result, "Win rate" if result.preference else "Difference", "", "")
+    gates = [_ShownGate(gate, result) for gate in result.gates or [main]]
     level = percent(result.difference.confidence_level)
     what = "the estimate" if result.preference else "candidate minus baseline"
     key = [f"Dot and bar: {what}, with its {level} interval."]
-    if any(panel.seen and panel.with_gaps for panel in panels):
+    if any(shown.held and shown.gate.missing_interval for shown in gates):
         key.append("Thin bar: the interval, allowing for missing scores.")
     if result.gates:
         key.append("A gate passes if its bar lies clear of the shaded side.")
     if result.gates and result.obstacles:
         key.append("Whatever the gates show, the decision is undecided.")
-    description = " ".join(map(_described, panels))
-    return Figure(partial(draw_panels, panels, key, description), description, FIGURE_FILE)
-
-
-def _gate_panels(result: Record) -> Iterator[Panel]:
-    for shown in _shown_gates(result):
-        gate, seen = shown.gate, shown.gate.difference
-        yield Panel(
-            gate.name,
-            gate.status,
-            f"must be {shown.rule}",
-            shown.subject,
-            shown.units,
-            gate.direction,
-            shown.threshold,
-            (seen.estimate, seen.low, seen.high) if seen and shown.ends else None,
-            shown.ends if gate.missing_interval else None,
-        )
-
-
-def _main_panel(result: Record) -> Panel:
-    seen, gaps, margin = result.difference, result.missing_interval, result.margin or 0.0
-    units, threshold = units_for(result, seen), -sign_of(result.direction) * margin
-    rule = f"margin at {units.exact(threshold)}"
-    if not result.preference:
-        rule = f"margin of {units.exact(margin)}"
-    return Panel(
-        units.noun.capitalize(),
-        None,
-        rule if margin else "no difference",
-        score_name(result.score, result.statistic),
-        units,
-        result.direction,
-        threshold,
-        (seen.estimate, seen.low, seen.high),
-        (gaps.low, gaps.high) if gaps else None,
-    )
-
-
-def _described(panel: Panel) -> str:
-    title = shortened(panel.title, 60) + (f" ({panel.status})" if panel.status else "")
-    if panel.seen is None:
-        return f"{title}: not judged."
-    ends = panel.units.span(*(panel.with_gaps or panel.seen[1:])) + panel.units.unit
-    return f"{title}: {ends}" + (f", {panel.rule}." if panel.status else ".")
+    description = " ".join(shown.described() for shown in gates)
+    return Figure([shown.plot() for shown in gates], description, key, FIGURE_FILE)

@@ -9,29 +9,17 @@ import json
 import re
 import textwrap
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 from importlib.resources import files
 from typing import Any
 
 from .._methods.results import Result
 from . import storage
-from .blocks import (
-    COLOURS,
-    MARKS,
-    Block,
-    Figure,
-    Heading,
-    Lead,
-    Listing,
-    Notes,
-    Table,
-    columns_taken,
-    legible,
-    listed,
-    printable,
-)
+from .blocks import COLOURS, MARKS, columns_taken, legible, listed, printable
+from .figures import Figure
 
 _LATEX = {
     **{letter: "\\" + letter for letter in "&%$#_{}"},
@@ -47,6 +35,53 @@ _LATEX = {
 
 WIDTH = 100
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+
+@dataclass
+class Lead:
+    text: str
+    # A decision, which colours the lead where a form has colour.
+    status: str | None = None
+
+
+@dataclass
+class Heading:
+    text: str
+
+
+@dataclass
+class Listing:
+    text: str
+
+
+@dataclass
+class Notes:
+    lines: Sequence[str]
+
+
+@dataclass
+class Table:
+    header: list[str]
+    rows: list[list[str]]
+    align: str
+
+    @property
+    def is_wide(self) -> bool:
+        return len(self.header) > 4
+
+    def without_empty_columns(self) -> "Table":
+        """Older records lack some values, which their rows show as dashes."""
+        kept = [0]
+        kept += [k for k in range(1, len(self.header)) if any(row[k] != "-" for row in self.rows)]
+        header, *rows = ([row[k] for k in kept] for row in (self.header, *self.rows))
+        return Table(header, rows, "".join(self.align[k] for k in kept))
+
+
+Block = str | Lead | Heading | Listing | Notes | Table | Figure
+
+
+def warning_notes(warnings: Sequence[str]) -> list[Block]:
+    return [Notes([f"Warning: {text}" for text in warnings])] if warnings else []
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,26 +107,18 @@ def as_json(result: object) -> str:
 
 
 def as_text(blocks: list[Block]) -> str:
-    def wrap(words: str, first: str = "") -> str:
-        return textwrap.fill(
-            legible(words),
-            WIDTH,
-            initial_indent=first,
-            subsequent_indent=" " * len(first),
-            break_on_hyphens=False,
-            break_long_words=False,
-        )
-
+    wrap = partial(textwrap.fill, width=WIDTH, break_on_hyphens=False, break_long_words=False)
+    bullet = partial(wrap, initial_indent="- ", subsequent_indent="  ")
     parts = []
     for block in blocks:
         match block:
             case str(words):
-                parts.append(wrap(words))
+                parts.append(wrap(legible(words)))
             case Lead(words):
                 first_sentence_and_rest = re.split(r"(?<=\.) (?=[A-Z])", words, maxsplit=1)
-                parts.append("\n".join(map(wrap, first_sentence_and_rest)))
+                parts.append("\n".join(wrap(legible(part)) for part in first_sentence_and_rest))
             case Notes(lines):
-                parts.append("\n".join(wrap(line, "- ") for line in lines))
+                parts.append("\n".join(bullet(legible(line)) for line in lines))
             case Table(header, rows, align):
                 parts.append(_columns([list(map(legible, r)) for r in (header, *rows)], align))
     return inert("\n\n".join(parts))
@@ -141,7 +168,7 @@ def as_markdown(blocks: list[Block], title: str = "") -> str:
                 cells = [list(map(_markdown, row)) for row in (header, *rows)]
                 cells.insert(1, [":--" if side == "l" else "--:" for side in align])
                 parts.append("\n".join(f"| {' | '.join(row)} |" for row in cells))
-            case Figure(_, description, str(file)):
+            case Figure(description=description, file=str(file)):
                 parts.append(f"![{_markdown(description)}]({file})")
     return "\n\n".join(part.rstrip() for part in parts) + "\n"
 
@@ -219,16 +246,8 @@ def as_html(blocks: list[Block], heading: str = "h4") -> str:
                 parts.append(f"<ul>{''.join(f'<li>{_html(line)}</li>' for line in lines)}</ul>")
             case Table():
                 parts.append(_table(block))
-            case Figure(draw, description, _, narrow):
-                image = (
-                    f'<img src="{_url(draw)}" alt="{_html(description)}" style="max-width:100%">'
-                )
-                if narrow:
-                    source = (
-                        f'<source media="screen and (max-width:36rem)" srcset="{_url(narrow)}">'
-                    )
-                    image = f"<picture>{source}{image}</picture>"
-                parts.append(image)
+            case Figure():
+                parts.append(_image(block))
     # The last two classes keep MathJax away from dollar signs in ids.
     return (
         '<div class="sig-comparison tex2jax_ignore mathjax_ignore" dir="ltr" '
@@ -240,9 +259,13 @@ def _html(words: str) -> str:
     return escape(legible(words))
 
 
-def _url(draw: Callable[[], str]) -> str:
+def _image(figure: Figure) -> str:
     """An untrusted notebook strips an <svg>, but keeps the same drawing as an image."""
-    return "data:image/svg+xml;base64," + b64encode(draw().encode()).decode()
+    drawings = figure.svg(), figure.svg(narrow=True)
+    wide, narrow = (f"data:image/svg+xml;base64,{b64encode(d.encode()).decode()}" for d in drawings)
+    image = f'<img src="{wide}" alt="{_html(figure.description)}" style="max-width:100%">'
+    source = f'<source media="screen and (max-width:36rem)" srcset="{narrow}">'
+    return image if narrow == wide else f"<picture>{source}{image}</picture>"
 
 
 def _style(sheet: str) -> str:

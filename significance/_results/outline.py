@@ -1,27 +1,15 @@
 """What a comparison shows, in order, whatever form it is shown in."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from .._methods.results import Interval, bare_pvalue
 from .._words import counted
 from ..runs._meanings import sign_of
-from .blocks import (
-    Block,
-    Heading,
-    Lead,
-    Listing,
-    Notes,
-    Table,
-    and_more,
-    id_list,
-    percent,
-    row_labels,
-    score_name,
-)
+from .blocks import and_more, id_list, percent, row_labels, score_name
 from .decision import figure_of, gates_section, headline
-from .figures import Bar, Rows
-from .record import Preference, Record, Slice, units_for
+from .figures import Bar, Figure, Plot
+from .forms import Block, Heading, Lead, Listing, Notes, Table
+from .record import Record, Slice, units_for
 from .statistic import Statistic
 
 # However few ids are listed, this many warnings are.
@@ -34,35 +22,17 @@ _VERDICTS = "better", "leans better", "inconclusive", "leans worse", "worse"
 def outline(result: Record, *, ids: int, record: bool = False) -> list[Block]:
     """``ids`` is the most ids to list; a record adds the plan and where the numbers came from."""
     blocks: list[Block]
-    remarks = list(_remarks(result, max(ids, _WARNINGS_SHOWN)))
+    remarks, figure = _remarks(result, max(ids, _WARNINGS_SHOWN)), figure_of(result)
     if result.decision:
-        blocks = [*_banner(result), *remarks, figure_of(result)]
-        blocks += gates_section(result, ids, record=record)
-        blocks += [
-            Heading("Main score"),
-            f"On the main score alone: {_without_verdict(result.summary)}",
-        ]
-        blocks += [*result.advice, _scores(result)]
+        blocks = [*headline(result), *remarks, figure, *gates_section(result, ids, record=record)]
+        # The summary's first word, such as 'Better', would pose as a decision.
+        alone = f"On the main score alone: {result.summary.split(': ', 1)[-1]}"
+        blocks += [Heading("Main score"), alone, *result.advice, _scores(result)]
     else:
-        blocks = [Lead(result.summary), *remarks, *result.advice]
-        blocks += [_scores(result), figure_of(result)]
+        blocks = [Lead(result.summary), *remarks, *result.advice, _scores(result), figure]
     blocks += [_method(result, record=record), *_items(result, ids)]
     blocks += [*_slices_section(result, ids), *_audit_section(result)]
     return [*blocks, *_provenance(result)] if record else blocks
-
-
-def _banner(result: Record) -> Iterator[Block]:
-    """The decision, with the systems that it is about, unless they have no names."""
-    old, new = row_labels([result.names["baseline"], result.names["candidate"]])
-    for block in headline(result):
-        if isinstance(block, Lead) and (old, new) != ("baseline", "candidate"):
-            block = replace(block, text=f"{block.text} Candidate: {new}. Baseline: {old}.")
-        yield block
-
-
-def _without_verdict(summary: str) -> str:
-    """'Better: new is better than old' without its first word, which would pose as a decision."""
-    return summary.partition(": ")[2] or summary
 
 
 def _remarks(result: Record, most: int) -> Iterator[Block]:
@@ -82,17 +52,14 @@ def _remarks(result: Record, most: int) -> Iterator[Block]:
 def _scores(result: Record) -> Table:
     difference = result.difference
     units = units_for(result, difference)
-    rows, names = [], dict(zip(result.names, row_labels([*result.names.values()]), strict=True))
-    for role, score in (("baseline", result.baseline), ("candidate", result.candidate)):
-        name = "" if names[role] == role else f": {names[role]}"
-        ends = units.between(score.low, score.high)
-        rows.append([role.title() + name, units.score(score.estimate), ends])
+    rows, names = [], row_labels([result.names["baseline"], result.names["candidate"]])
+    for role, name in zip(("baseline", "candidate"), names, strict=True):
+        score, label = getattr(result, role), role.title() + ("" if name == role else f": {name}")
+        rows.append([label, units.score(score.estimate), units.between(score.low, score.high)])
     if not result.preference:
         change = units.change(difference.estimate), units.span(difference.low, difference.high)
         rows.append(["Difference, in points" if units.points else "Difference", *change])
-    title = score_name(result.score, result.statistic)
-    if result.audit:
-        title += ", corrected"
+    title = score_name(result.score, result.statistic) + (", corrected" if result.audit else "")
     return Table(["", title, f"{percent(difference.confidence_level)} interval"], rows, "lrr")
 
 
@@ -130,7 +97,11 @@ def _method(result: Record, *, record: bool) -> str:
 def _items(result: Record, most: int) -> Iterator[Block]:
     yield Heading("Items")
     if preference := result.preference:
-        yield from _votes_section(preference)
+        counts = [f"{count:,}" for count in (preference.wins, preference.ties, preference.losses)]
+        rates = preference.win_rate.estimate, preference.shown_first, preference.shown_second
+        header = ["Verdicts", "Wins", "Ties", "Losses", "Win rate", "Shown first", "Shown second"]
+        row = ["Candidate", *counts, *("-" if rate is None else f"{rate:.1%}" for rate in rates)]
+        yield Table(header, [row], "lrrrrrr")
     elif table := result.table:
         lower = result.direction == "lower"
         one, zero = ("scores 1", "scores 0") if lower else ("passes", "fails")
@@ -190,11 +161,12 @@ def _slices_section(result: Record, most: int) -> Iterator[Block]:
         clearest = sorted(parts, key=lambda part: 2 if part.pvalue is None else part.pvalue)
         kept = {part.value for part in clearest[: max(most, _ROWS_SHOWN)]}
         listed = [part for part in parts if part.value in kept]
-        yield _slice_table(result, column, listed).without_empty_columns()
+        yield _slice_table(result, column, listed)
         if left := len(parts) - len(listed):
             yield f"There are these {len(listed):,}, with the smallest p-values,{and_more(left)}."
-        if 1 < len(parts) <= _ROWS_SHOWN:
-            yield from _slice_figure(result, column, parts)
+        bars = [Bar(part.difference, part.value or "(blank)") for part in parts if part.difference]
+        if bars and 1 < len(parts) <= _ROWS_SHOWN:
+            yield _slice_figure(result, column, bars)
     tested = counted(sum(part.pvalue is not None for part in result.slices), "slice")
     said = f"The p-values and verdicts are corrected for testing {tested}; the intervals are not."
     if any(_leaning(result, part) != part.verdict for part in result.slices):
@@ -226,51 +198,32 @@ def _slice_tally(result: Record, column: str, parts: list[Slice]) -> str:
 
 
 def _slice_table(result: Record, column: str, parts: list[Slice]) -> Table:
-    weights = result.weights if column == result.average_over else None
+    weights = (result.weights or {}) if column == result.average_over else {}
     rows, labels = [], row_labels([part.value or "(blank)" for part in parts])
     for label, part in zip(labels, parts, strict=True):
         seen, adjusted = part.difference, part.adjusted_pvalue
         units = units_for(result, seen or result.difference)
-        items = f"{part.items:,}" + (f" ({part.missing:,} missing)" if part.missing else "")
-        row = [label, items]
-        if weights:
-            row.append(f"{weights[part.value]:g}" if part.value in weights else "-")
-        if not result.preference:
-            row += [units.score(s.estimate) if s else "-" for s in (part.baseline, part.candidate)]
-        if seen:
-            row += [units.change(seen.estimate), units.span(seen.low, seen.high)]
-        else:
-            row += ["-", "-"]
-        row.append("-" if adjusted is None else bare_pvalue(adjusted))
-        rows.append([*row, _leaning(result, part)])
-    header = [column, "Items", "Weight"] if weights else [column, "Items"]
-    interval = f"{percent(result.difference.confidence_level)} interval"
-    header += ["Win rate"] if result.preference else ["Baseline", "Candidate", "Difference"]
-    header += [interval, "Holm p"]
-    return Table([*header, "Verdict"], rows, "l" + "r" * (len(header) - 1) + "l")
+        own = (None, None) if result.preference else (part.baseline, part.candidate)
+        row = [
+            f"{part.items:,}" + (f" ({part.missing:,} missing)" if part.missing else ""),
+            f"{weights[part.value]:g}" if part.value in weights else "-",
+            *(units.score(score.estimate) if score else "-" for score in own),
+            units.change(seen.estimate) if seen else "-",
+            units.span(seen.low, seen.high) if seen else "-",
+            "-" if adjusted is None else bare_pvalue(adjusted),
+        ]
+        rows.append([label, *row, _leaning(result, part)])
+    header = [column, "Items", "Weight", "Baseline", "Candidate", units.noun.capitalize()]
+    header += [f"{percent(result.difference.confidence_level)} interval", "Holm p", "Verdict"]
+    return Table(header, rows, "lrrrrrrrl").without_empty_columns()
 
 
-def _slice_figure(result: Record, column: str, parts: list[Slice]) -> Iterator[Block]:
-    units, bars = units_for(result, result.difference), []
-    for part in parts:
-        if seen := part.difference:
-            marks = map(units.plotted, (seen.estimate, seen.low, seen.high))
-            bars.append(Bar(part.value or "(blank)", Interval(*marks)))
-    if bars:
-        unit = " in points" if units.unit else ""
-        axis = f"{units.noun.capitalize()}{unit} ({result.direction} is better)"
-        drawn = Rows(
-            bars, axis, units.scale, "%" if result.preference else "", (), units.plotted(0)
-        )
-        yield drawn.figure(f"The {units.noun} and its interval for each {column}, as in the table.")
-
-
-def _votes_section(preference: Preference) -> Iterator[Block]:
-    counts = [f"{count:,}" for count in (preference.wins, preference.ties, preference.losses)]
-    rates = preference.win_rate.estimate, preference.shown_first, preference.shown_second
-    header = ["Verdicts", "Wins", "Ties", "Losses", "Win rate", "Shown first", "Shown second"]
-    row = ["Candidate", *counts, *("-" if rate is None else f"{rate:.1%}" for rate in rates)]
-    yield Table(header, [row], "lrrrrrr")
+def _slice_figure(result: Record, column: str, bars: list[Bar]) -> Figure:
+    units = units_for(result, result.difference)
+    unit = " in points" if units.unit else ""
+    title = f"{units.noun.capitalize()}{unit} ({result.direction} is better)"
+    description = f"The {units.noun} and its interval for each {column}, as in the table."
+    return Figure([Plot(title, bars, units, reference=0)], description)
 
 
 def _audit_section(result: Record) -> Iterator[Block]:
@@ -279,9 +232,8 @@ def _audit_section(result: Record) -> Iterator[Block]:
     for gate in result.gates:
         # A slice has counts of its own; other gates on one metric share theirs.
         if gate.audit != result.audit or gate.metric != result.score:
-            audits.setdefault(
-                (gate.metric, gate.name if gate.name in on_slices else ""), gate.audit
-            )
+            sliced = gate.name if gate.name in on_slices else ""
+            audits.setdefault((gate.metric, sliced), gate.audit)
 
     def rate(passed: int | None, failed: int | None, interval: Interval | None) -> str:
         ends = f" ({interval.low:.0%} to {interval.high:.0%})" if interval else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from .._methods import checks
 from .._methods.results import Interval
@@ -177,6 +177,12 @@ def decision_on(gates: tuple[GateResult, ...], obstacles: tuple[str, ...]) -> st
     return next(status for status in ("fail", "undecided", "pass") if status in statuses)
 
 
+def as_gate(result: Record, name: str, status: str, reason: str) -> GateResult:
+    """The main score as a gate, whose fields have the names of the record's own."""
+    same = {f.name: getattr(result, f.name) for f in fields(GateResult) if hasattr(result, f.name)}
+    return GateResult(name, status, reason, result.score, **same)
+
+
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 
@@ -194,11 +200,9 @@ def requiring(result: AnyRecord, verdict: str) -> AnyRecord:
         status, reason = "undecided", "what is missing or unseen could be anything"
     elif status != "pass" and verdict == "no_worse" and margin is None:
         reason += f". Give the loss to rule out as {option('margin')}"
-    # A gate's fields have the names of the record's own.
-    same = {f.name: getattr(result, f.name) for f in fields(GateResult) if hasattr(result, f.name)}
     tested = None if status == "pass" else result.difference
-    own: dict[str, Any] = dict(metric=result.score, margin=margin, adjusted_interval=tested)
-    gate = GateResult(f"require {verdict}", status, reason, **same | own)
+    gate = as_gate(result, f"require {verdict}", status, reason)
+    gate = replace(gate, margin=margin, adjusted_interval=tested)
     gates = (*result.gates, gate)
     return replace(result, gates=gates, decision=decision_on(gates, result.obstacles))
 

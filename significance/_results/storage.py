@@ -1,10 +1,9 @@
 """Dataclasses to and from plain data, and files that never replace earlier ones."""
 
-import contextlib
 import glob
-import math
 import os
 from collections.abc import Collection
+from contextlib import ExitStack, suppress
 from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
 from types import NoneType, UnionType
@@ -45,7 +44,7 @@ def build(kind: Any, data: Any, name: str, *, strict: bool) -> Any:
                 raise ValueError(f"{name} lacks {key!r}")
         hints = get_type_hints(kind)
         return kind(**{k: build(hints[k], data[k], k, strict=strict) for k in known if k in data})
-    if kind is float and type(data) in (int, float) and abs(data) < 1e300 and math.isfinite(data):
+    if kind is float and type(data) in (int, float) and abs(data) < 1e300:
         return float(data)
     if type(data) is kind and kind is not float:
         return data
@@ -75,11 +74,11 @@ def write_new(files: dict[Path, str], replacing: Collection[Path] = ()) -> None:
     fresh = [path for path in reversed(files) if path not in replacing]
     refuse_existing(fresh)
     drafts = {path: path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp") for path in files}
-    written = []
-    try:
+    with ExitStack() as always, ExitStack() as on_failure:
         for path, draft in drafts.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             with open(draft, "xb") as file:
+                always.callback(draft.unlink, missing_ok=True)
                 file.write(files[path].encode("utf-8", "backslashreplace"))
                 file.flush()
                 os.fsync(file.fileno())
@@ -92,19 +91,13 @@ def write_new(files: dict[Path, str], replacing: Collection[Path] = ()) -> None:
                 # Unlike renaming, linking fails if another process got there first.
                 os.link(draft, path)
             except OSError:
+                # Some drives have no links.
                 refuse_existing([path])
                 os.rename(draft, path)
-            written.append(path)
-    except BaseException:
-        for path in written:
-            path.unlink()
-        raise
-    finally:
-        for draft in drafts.values():
-            with contextlib.suppress(OSError):
-                draft.unlink()
+            on_failure.callback(path.unlink)
+        on_failure.pop_all()
     for path in files:
         # The drafts of a process that was killed.
         for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp"):
-            with contextlib.suppress(OSError):
+            with suppress(OSError):
                 draft.unlink()

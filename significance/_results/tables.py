@@ -6,28 +6,18 @@ from typing import Any
 from .._methods import checks
 from .._methods.results import Interval, bare_pvalue
 from .._words import counted
-from .blocks import Block, Figure, Lead, Table, Units, difference_columns, percent, warning_notes
-from .figures import Bar, Rows
-from .forms import Shown, as_csv, as_json, as_latex, as_markdown, as_page
+from . import forms
+from .blocks import Units, difference_columns, percent
+from .figures import Bar, Figure, Plot
+from .forms import Block, Lead, Shown, Table, warning_notes
 from .record import Audit, Bounds
 
 # Unless ``top`` says otherwise, a page's figure stops here. Its table holds every row.
 _ROWS_DRAWN = 30
 
 
-@dataclass(frozen=True)
-class _Row:
-    """``cells`` are further columns as they are shown, and ``data`` as a record holds them."""
-
-    label: str
-    score: Interval
-    cells: dict[str, str]
-    data: dict[str, Any]
-    is_baseline: bool = False
-
-
 class _Tabulated(Shown):
-    """Every row has the same further columns. The first of them is also shown in the figure."""
+    """A row's cells are the table's further columns. The figure shows the first of them too."""
 
     _TITLE: str
     _ROW_TITLE: str
@@ -40,7 +30,8 @@ class _Tabulated(Shown):
     direction: str
     pass_fail: bool
 
-    def _rows(self) -> list[_Row]:
+    def _rows(self) -> list[tuple[Bar, dict[str, Any]]]:
+        """Each row as it is shown, and its further columns as plain data."""
         raise NotImplementedError
 
     def _method_note(self) -> str:
@@ -49,79 +40,66 @@ class _Tabulated(Shown):
     def to_records(self, *, top: int | None = None) -> list[dict[str, Any]]:
         """The table as plain rows, unrounded, ready for ``pandas.DataFrame``."""
         records = []
-        for row in self._first(top):
-            ends = {"estimate": row.score.estimate, "low": row.score.low, "high": row.score.high}
-            records.append({"name": row.label, **ends, **row.data})
+        for bar, data in self._rows()[: _checked(top)]:
+            ends = {end: getattr(bar.interval, end) for end in ("estimate", "low", "high")}
+            records.append({"name": bar.label, **ends, **data})
         return records
 
     def to_csv(self, *, top: int | None = None) -> str:
         """The table, with its numbers unrounded."""
-        return as_csv(self.to_records(top=top))
+        return forms.as_csv(self.to_records(top=top))
 
     def to_json(self) -> str:
         """The whole result, as ``--json`` prints it."""
-        return as_json(self)
+        return forms.as_json(self)
 
     def to_markdown(self, *, top: int | None = None, label: str | None = None) -> str:
         """The summary, warnings and table, for a model card or a pull request."""
-        return as_markdown(self._blocks(top, label))
+        return forms.as_markdown(self._blocks(top, label))
 
     def to_latex(self, *, top: int | None = None, label: str | None = None) -> str:
         """The table as a ``tabular`` that needs no package."""
-        return as_latex(self._blocks(top, self._directed(label)))
+        return forms.as_latex(self._blocks(top, self._directed(label)))
 
     def to_svg(self, *, top: int | None = None, label: str | None = None) -> str:
         """The first ``top`` scores with their intervals, on an axis that ``label`` names."""
-        return self._figure(top, label).draw()
+        return self._figure(top, label).svg()
 
     def to_html(self, *, top: int | None = None, label: str | None = None) -> str:
         """A whole page, with the summary, figure and table."""
-        return as_page(self._blocks(top, label), f"{self._TITLE}: {self._name(label)}")
+        return forms.as_page(self._blocks(top, label), f"{self._TITLE}: {self._name(label)}")
 
     def _blocks(self, top: int | None = None, label: str | None = None) -> list[Block]:
-        rows, units = self._first(top), self._units()
-        header = [self._ROW_TITLE, self._name(label), self._interval_name(), *rows[0].cells]
-        lines = []
-        for row in rows:
-            ends = units.between(row.score.low, row.score.high)
-            lines.append([row.label, units.score(row.score.estimate), ends, *row.cells.values()])
-        return [
-            Lead(self.summary),
-            *warning_notes(self.warnings),
-            self._figure(top or _ROWS_DRAWN, label),
-            Table(header, lines, "l" + "r" * (len(header) - 1)),
-            *self._left_out(top),
-            *self.advice,
-            self._method_note(),
-        ]
+        bars, units, left_out = self._first(top)
+        header = [self._ROW_TITLE, self._name(label), _interval_name(bars[0]), *bars[0].cells]
+        rows = []
+        for bar in bars:
+            ends = units.between(bar.interval.low, bar.interval.high)
+            rows.append([bar.label, units.score(bar.interval.estimate), ends, *bar.cells.values()])
+        figure = self._figure(top or _ROWS_DRAWN, label)
+        table = Table(header, rows, "l" + "r" * (len(header) - 1))
+        notes = *left_out, *self.advice, self._method_note()
+        return [Lead(self.summary), *warning_notes(self.warnings), figure, table, *notes]
 
     def _figure(self, top: int | None, label: str | None) -> Figure:
-        rows, units, key = self._first(top), self._units(), self._left_out(top)
-        column, reference = next(iter(rows[0].cells)), None
-        if base := next((row for row in self._rows() if row.is_baseline), None):
-            reference = base.score.estimate
+        bars, units, key = self._first(top)
+        column, reference, drawn = next(iter(bars[0].cells)), None, []
+        if base := next((bar for bar, _ in self._rows() if bar.is_baseline), None):
+            reference = base.interval.estimate
             key.append(f"Dashed line: the baseline, {base.label}, at {units.score(reference)}.")
-        bars = []
-        for row in rows:
-            cells = units.score(row.score.estimate), row.cells[column]
-            bars.append(Bar(row.label, row.score, cells, row.is_baseline))
-        axis = f"{self._directed(label)}, with its {self._interval_name()}"
-        unit = "%" if self.pass_fail else ""
-        drawn = Rows(bars, axis, units.scale, unit, ("Score", column), reference, key)
-        return drawn.figure(self.summary)
+        for bar in bars:
+            cells = {"Score": units.score(bar.interval.estimate), column: bar.cells[column]}
+            drawn.append(replace(bar, cells=cells))
+        title = f"{self._directed(label)}, with its {_interval_name(bars[0])}"
+        return Figure([Plot(title, drawn, units, reference)], self.summary, key)
 
-    def _first(self, top: int | None) -> list[_Row]:
-        if top is None:
-            return self._rows()
-        return self._rows()[: checks.count("top", top, least=1)]
-
-    def _left_out(self, top: int | None) -> list[str]:
-        shown, rows = len(self._first(top)), len(self._rows())
-        said = f"These are the first {shown:,} of {rows:,} {self._ROWS_ARE}."
-        return [said] if shown < rows else []
-
-    def _units(self) -> Units:
-        return Units.to_show_all([row.score for row in self._rows()], self.pass_fail)
+    def _first(self, top: int | None) -> tuple[list[Bar], Units, list[str]]:
+        """The rows to show, units that suit them all, and a sentence if some are left out."""
+        bars = [bar for bar, _ in self._rows()]
+        units = Units.to_show_all([bar.interval for bar in bars], self.pass_fail)
+        shown = bars[: _checked(top)]
+        said = f"These are the first {len(shown):,} of {len(bars):,} {self._ROWS_ARE}."
+        return shown, units, [said] if len(shown) < len(bars) else []
 
     def _name(self, label: str | None) -> str:
         own = self.metric if self.statistic == "mean" else f"{self.metric}, {self.statistic}"
@@ -131,8 +109,13 @@ class _Tabulated(Shown):
         """For a figure or a table that will stand without the summary."""
         return self._name(label) + (" (lower is better)" if self.direction == "lower" else "")
 
-    def _interval_name(self) -> str:
-        return f"{percent(self._rows()[0].score.confidence_level)} interval"
+
+def _checked(top: int | None) -> int | None:
+    return None if top is None else checks.count("top", top, least=1)
+
+
+def _interval_name(bar: Bar) -> str:
+    return f"{percent(bar.interval.confidence_level)} interval"
 
 
 @dataclass(frozen=True)
@@ -189,10 +172,10 @@ class Description(_Tabulated):
     audit: Audit | None
     missing_ids: tuple[str, ...]
 
-    def _rows(self) -> list[_Row]:
+    def _rows(self) -> list[tuple[Bar, dict[str, Any]]]:
         named = [(f"{s.column} = {s.value or '(blank)'}", s.score, s.items) for s in self.slices]
         return [
-            _Row(label, score, {"Items": f"{items:,}"}, {"items": items})
+            (Bar(score, label, {"Items": f"{items:,}"}), {"items": items})
             for label, score, items in [(self.name, self.score, self.items), *named]
             if score is not None
         ]
@@ -274,28 +257,26 @@ class Ranking(_Tabulated):
 
     def to_json(self, *, top: int | None = None) -> str:
         """The whole result, as ``--json`` prints it, or with only the first ``top`` systems."""
-        return as_json(replace(self, systems=self.systems[: len(self._first(top))]))
+        return forms.as_json(replace(self, systems=self.systems[: _checked(top)]))
 
-    def _rows(self) -> list[_Row]:
+    def _rows(self) -> list[tuple[Bar, dict[str, Any]]]:
         gaps = [each.difference for each in self.systems if each.difference]
         units = Units.to_show_all(gaps, self.pass_fail) if gaps else None
-        return [self._row(system, units) for system in self.systems]
-
-    def _row(self, system: Standing, units: Units | None) -> _Row:
-        cells, gap = {"Rank": str(system.rank)}, system.difference
-        data: dict[str, Any] = {"rank_low": system.rank.low, "rank_high": system.rank.high}
-        data["items"] = system.items
-        if self.verdicts is not None:
-            cells["Questions"] = f"{system.items:,}"
-        if units:
-            cells |= {"Difference": "", "Holm p": "", "Verdict": system.verdict or "baseline"}
-            if gap:
-                cells["Difference"] = (
-                    f"{units.change(gap.estimate)} ({units.span(gap.low, gap.high)})"
-                )
+        rows = []
+        for system in self.systems:
+            cells, rank, gap = {"Rank": str(system.rank)}, system.rank, system.difference
+            data = {"rank_low": rank.low, "rank_high": rank.high, "items": system.items}
+            if self.verdicts is not None:
+                cells["Questions"] = f"{system.items:,}"
+            if units:
+                cells |= {"Difference": "", "Holm p": "", "Verdict": system.verdict or "baseline"}
+                data |= difference_columns(system)
+            if units and gap:
+                ends = units.span(gap.low, gap.high)
+                cells["Difference"] = f"{units.change(gap.estimate)} ({ends})"
                 cells["Holm p"] = bare_pvalue(system.adjusted_pvalue or 0.0)
-            data |= difference_columns(gap, system.pvalue, system.adjusted_pvalue, system.verdict)
-        return _Row(system.name, system.score, cells, data, system.name == self.baseline)
+            rows.append((Bar(system.score, system.name, cells, system.name == self.baseline), data))
+        return rows
 
     def _method_note(self) -> str:
         basis = counted(self.items, "item")

@@ -9,8 +9,8 @@ from .._methods.intervals import difference_interval
 from .._methods.mcnemar import mcnemar
 from .._methods.results import Interval, format_pvalue
 from .._methods.table import PairedTable, unpaired_test
-from .._results.blocks import Lead, Units, warning_notes
-from .._results.forms import as_json, as_text
+from .._results.blocks import Units
+from .._results.forms import Lead, as_json, as_text, warning_notes
 from .._words import counted
 from ._terminal import show
 
