@@ -47,7 +47,8 @@ def linked_groups(wins: Floats, *, both_ways: bool) -> list[Ints]:
 
     Finite ratings exist only if chains of wins link all the systems both ways (Ford 1957).
     """
-    count, group = scipy.sparse.csgraph.connected_components(wins > 0, both_ways, "strong")
+    connection = "strong" if both_ways else "weak"
+    count, group = scipy.sparse.csgraph.connected_components(wins > 0, connection=connection)
     return sorted((np.flatnonzero(group == k) for k in range(count)), key=len, reverse=True)
 
 

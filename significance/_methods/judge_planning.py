@@ -67,12 +67,8 @@ def judge_sensitivity(
 
     This needs no audit, and so cannot say whether the judge does err that much. Error rates that
     are the same for both systems shrink a difference but, for a judge better than chance, never
-    change its sign; only the gap between the systems' error rates can.
-
-    Parameters
-    ----------
-    baseline, candidate : array_like or Run
-        The judge's scores on the same items in the same order, 1 for a pass and 0 for a fail.
+    change its sign; only the gap between the systems' error rates can. ``baseline`` and
+    ``candidate`` are the judge's verdicts, as for `paired_table`.
 
     References
     ----------

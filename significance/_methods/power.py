@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 
 from . import binomial, checks
-from .checks import Floats, Ints, Mask
+from .checks import Ints, Mask
 from .intervals import melded_tail
 from .mcnemar import fewest_wins, wins_needed
 
@@ -182,13 +182,6 @@ def _wins_to_succeed(counts: Ints, n: int, alpha: float, margin: float | None) -
     return fewest_wins(enough, np.clip(guess, 0, counts + 1))
 
 
-def _average(successes: Floats, counts: Ints, n: int, disagreement: float) -> float:
-    """Average the chance of success over the number of disagreements."""
-    possible = counts <= n
-    chances = binomial.exactly(counts[possible], n, disagreement)
-    return min(1.0, float(chances @ successes[possible]))
-
-
 def _size(
     disagreement: float, share: float, power: float, alpha: float, margin: float | None, start: int
 ) -> int:
@@ -200,8 +193,11 @@ def _size(
         fewest, most = (binomial.plausible_counts(n, disagreement) for n in (first, last))
         counts = np.arange(fewest[0], most[-1] + 1)
         successes = binomial.at_least(_wins_to_succeed(counts, last, alpha, margin), counts, share)
-        sizes = range(first, last + 1)
-        return max(_average(successes, counts, n, disagreement) for n in sizes) - power
+        powers = (
+            binomial.exactly(counts[counts <= n], n, disagreement) @ successes[counts <= n]
+            for n in range(first, last + 1)
+        )
+        return min(1.0, float(max(powers))) - power
 
     def earliest(first: int, last: int) -> int | None:
         if surplus(first, last) < 0:

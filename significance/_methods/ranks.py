@@ -5,7 +5,6 @@ range misses only if one of its own tests errs, so each system's tests are corre
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import binomial
 from .checks import Floats, Ints, Range, is_pass_fail
@@ -55,10 +54,7 @@ def pair_pvalues(
     exact = np.where(binary, _mcnemar(rows, columns), 0.0)
     if binary.all() and clusters is None:
         return exact
-    if rows.shape[1] < ENOUGH_DIFFER:
-        by_t = np.full(binary.shape, np.nan)
-    else:
-        by_t = _t_tests(rows, columns, clusters)
+    by_t = _t_tests(rows, columns, clusters) if rows.shape[1] >= ENOUGH_DIFFER else np.nan
     return np.where(binary, exact, by_t) if clusters is None else np.maximum(exact, by_t)
 
 
@@ -76,7 +72,9 @@ def _t_tests(rows: Floats, columns: Floats, clusters: Ints | None) -> Floats:
     leads = rows.mean(axis=1)[:, None] - columns.mean(axis=1)
     a, b = (side - side.mean(axis=1, keepdims=True) for side in (rows, columns))
     squares = _squared_gaps(a, b)
-    differing = _differing(rows, columns)
+    # As in `subtract`, two scores that differ by rounding alone are the same.
+    others = columns.astype(np.float32)
+    differing = np.array([np.count_nonzero(row != others, 1) for row in rows.astype(np.float32)])
     squares[differing < ENOUGH_DIFFER] = np.nan
     errors = np.sqrt(squares / (items - 1) / items)
     cubes = (a * a * a).sum(axis=1)[:, None] - (b * b * b).sum(axis=1)
@@ -94,12 +92,6 @@ def _t_tests(rows: Floats, columns: Floats, clusters: Ints | None) -> Floats:
     cluster_errors[~(cluster_errors > _CANCELLED * errors)] = np.nan
     by_cluster = t_pvalues(leads, cluster_errors, df)
     return by_cluster if many_clusters(clusters) else np.maximum(by_cluster, by_item)
-
-
-def _differing(rows: Floats, columns: Floats) -> NDArray[np.int64]:
-    # As in `subtract`, two scores that differ by rounding alone are the same.
-    a, b = rows.astype(np.float32), columns.astype(np.float32)
-    return np.array([np.count_nonzero(row != b, axis=1) for row in a])
 
 
 def _squared_gaps(a: Floats, b: Floats) -> Floats:
