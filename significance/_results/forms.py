@@ -281,20 +281,18 @@ def _lead(words: str, status: str | None) -> str:
 
 
 def _table(table: Table) -> str:
+    titles = list(map(_html, table.header))
+
     def row(tag: str, cells: list[str]) -> str:
         tags = []
-        for place, (cell, title, side) in enumerate(
-            zip(cells, table.header, table.align, strict=True)
-        ):
-            style = f"padding:3px 8px;text-align:{'left' if side == 'l' else 'right'}"
+        for k, cell in enumerate(cells):
+            side = "left" if table.align[k] == "l" else "right"
             # Only a name may break in the middle of a word.
-            if place == 0 or len(cell) > 24:
-                style += ";min-width:5em"
-            else:
-                style += ";overflow-wrap:normal"
-                if tag == "td" and side == "r":
-                    style += ";white-space:nowrap"
-            label = f' data-label="{_html(title)}"' if table.is_wide and tag == "td" else ""
+            fit = "min-width:5em" if k == 0 or len(cell) > 24 else "overflow-wrap:normal"
+            if tag == "td" and side == "right" and len(cell) <= 24:
+                fit += ";white-space:nowrap"
+            style = f"padding:3px 8px;text-align:{side};{fit}"
+            label = f' data-label="{titles[k]}"' if table.is_wide and tag == "td" else ""
             tags.append(f'<{tag}{label} style="{style}">{_html(cell)}</{tag}>')
         return f"<tr>{''.join(tags)}</tr>"
 

@@ -27,7 +27,6 @@ CORRECTIONS = ("holm", "bonferroni", "none")
 STOPPING = ("fixed", "sequential")
 
 _TOP = "# A comparison plan. Commit it before the runs; the record carries its hash.\n"
-_SINCE_FORMAT_2 = "method", "statistic", "direction_assumed"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -220,14 +219,12 @@ class Plan(Result):
             score_range=checks.score_range(self.score_range),
         )
         gates = tuple(_directed(gate, self) for gate in self.gates)
-        if not self.audit and any(gate.audit for gate in gates):
+        marked = any(gate.audit for gate in gates)
+        if marked and not self.audit:
             # The plan is about to count as audited, which must not extend to its other gates.
             gates = tuple(replace(gate, audit=bool(gate.audit)) for gate in gates)
-        _set_fields(
-            self,
-            gates=gates or (_overall_gate(self, "overall"),),
-            audit=self.audit or any(gate.audit for gate in gates),
-        )
+        gates = gates or (_overall_gate(self, "overall"),)
+        _set_fields(self, gates=gates, audit=self.audit or marked)
         names = [gate.name for gate in self.gates]
         if repeated := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"two gates are called {min(repeated)!r}; give each its own name")
@@ -269,10 +266,10 @@ class Plan(Result):
 
 def _directed(gate: Gate, plan: Plan) -> Gate:
     """State the gate's direction. Format 1 stated only that of a cost."""
-    named = direction_of(gate.metric or "")
     if gate.direction:
         return gate
     if plan.format == 1:
+        named = direction_of(gate.metric or "")
         cost = named == "lower" and is_expense(gate.metric or "") and gate.metric != plan.score
         return replace(gate, direction="lower") if cost else gate
     if gate.metric in (None, plan.score):
@@ -376,7 +373,7 @@ def load_plan(path: str | os.PathLike[str]) -> Plan:
 def _as_toml(plan: Plan) -> str:
     data = storage.dump(plan)
     if plan.format == 1:
-        data = {key: value for key, value in data.items() if key not in _SINCE_FORMAT_2}
+        del data["method"], data["statistic"], data["direction_assumed"]
     if any(gate.audit for gate in plan.gates):
         for gate, keys in zip(plan.gates, data["gates"], strict=True):
             keys["audit"] = needs_audit(gate, plan) or gate.audit
@@ -385,8 +382,7 @@ def _as_toml(plan: Plan) -> str:
 
 
 def _lines(table: dict[str, Any]) -> str:
-    if not table.get("direction_assumed"):
-        table.pop("direction_assumed", None)
+    table["direction_assumed"] = table.get("direction_assumed") or None
     return "".join(f"{key} = {_toml(value)}\n" for key, value in table.items() if value is not None)
 
 
