@@ -66,7 +66,7 @@ TIMINGS = {
         "1,000 MB",
         lambda: time_scores(1000, 10_000, "pass/fail"),
     ),
-    "200 systems, a million verdicts": ("10 s", lambda: time_verdicts(200, 1_000_000)),
+    "200 systems, a million votes": ("10 s", lambda: time_verdicts(200, 1_000_000)),
 }
 
 

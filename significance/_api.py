@@ -61,7 +61,8 @@ def compare(
         For one table that holds both, write ``compare(table, baseline="old", candidate="new")``.
     clusters : str, mapping or array_like, optional
         What groups related items: a column of the runs, or a label for each item. A column that
-        a log declares, or one called ``cluster``, is used without being named.
+        a log declares, or one called ``cluster``, is used without being named. Naming the rollout
+        column takes each rollout as one whole run, such as a training seed.
     by : str, list of str, mapping or array_like, optional
         Columns or labels to slice by. The slices' p-values get Holm's correction.
     margin : float, optional

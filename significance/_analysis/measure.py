@@ -372,7 +372,7 @@ def _refuse_combinations(measure: Measure) -> None:
             )
     if statistic.quantile:
         if measure.pass_fail or scores.are_votes:
-            what = "verdicts" if scores.are_votes else "pass/fail scores"
+            what = "votes" if scores.are_votes else "pass/fail scores"
             raise ValueError(f"the {statistic.name} of {what} says nothing; use the mean")
         if averaged:
             raise ValueError(f"only a mean can be averaged over groups, not a {statistic.name}")

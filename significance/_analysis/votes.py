@@ -71,7 +71,7 @@ def _by_question(items: Ints, values: Floats) -> Floats:
 
 def _position_warnings(share: float, first: Floats, second: Floats) -> list[str]:
     """``share`` is how much of the win rate rests on votes with the candidate shown first."""
-    seen = f"The candidate's answer was shown first in {share:.0%} of the verdicts"
+    seen = f"The candidate's answer was shown first in {share:.0%} of the votes"
     remedy = "Judge each question in both orders."
     if (fewest := min(len(first), len(second))) < _FEW_IN_ORDER:
         if abs(share - 0.5) < 0.25:
@@ -125,7 +125,7 @@ def rank_votes(given: Votes, options: Options, baseline: str | None) -> Ranking:
     if few := [name for name, df in zip(names, found.df, strict=True) if df + 1 < FEW_QUESTIONS]:
         who = "every system" if len(few) == len(names) else listing(few, 5)
         warnings.append(
-            f"For {who}, the verdicts come from fewer than {FEW_QUESTIONS} "
+            f"For {who}, the votes come from fewer than {FEW_QUESTIONS} "
             f"{'clusters' if column else 'questions'}, so the intervals are rough."
         )
     return Ranking(
@@ -156,7 +156,7 @@ def _refuse_options(options: Options) -> None:
                 f"{given} is for scores, and does not apply to ratings from preferences"
             )
     if options.missing not in (None, "drop"):
-        raise ValueError(f"ratings leave blank verdicts out, as {option('missing', 'drop')} does")
+        raise ValueError(f"ratings leave blank votes out, as {option('missing', 'drop')} does")
     if not isinstance(options.clusters, str | None):
         raise ValueError("for preferences, clusters must be the name of a column")
 
@@ -168,7 +168,7 @@ def _refuse_unlinked(votes: Votes) -> None:
     def named(groups: Sequence[Ints]) -> str:
         return listing([names[k] for group in groups for k in group], 8)
 
-    remedy = f"Add verdicts, or leave them out with {option('exclude')}"
+    remedy = f"Add votes, or leave them out with {option('exclude')}"
     main, *apart = linked_groups(wins, both_ways=False)
     if apart:
         raise ValueError(
@@ -193,7 +193,7 @@ def _clusters(votes: Votes, column: str | None) -> Ints:
     clusters = checks.codes(column, votes.labels(column)) if column else votes.items
     if not clusters.any():
         raise ValueError(
-            f"every verdict has the same {column or 'question'}, and one shows nothing about others"
+            f"every vote has the same {column or 'question'}, and one shows nothing about others"
         )
     return clusters
 
@@ -208,11 +208,11 @@ def _blank_warnings(given: Votes, used: Votes) -> list[str]:
     if not (blank := len(given.outcomes) - len(used.outcomes)):
         return []
     said = (
-        f"Left out as missing: {counted(blank, 'blank verdict')} of {len(given.outcomes):,}. That "
+        f"Left out as missing: {counted(blank, 'blank vote')} of {len(given.outcomes):,}. That "
         "is fair only if they went missing by chance."
     )
     if lost := [name for name in given.systems if name not in used.systems]:
-        said += f" No verdict is left for {listing(lost, 8)}."
+        said += f" No vote is left for {listing(lost, 8)}."
     return [said]
 
 

@@ -99,7 +99,7 @@ def _items(result: Record, most: int) -> Iterator[Block]:
     if preference := result.preference:
         counts = [f"{count:,}" for count in (preference.wins, preference.ties, preference.losses)]
         rates = preference.win_rate.estimate, preference.shown_first, preference.shown_second
-        header = ["Verdicts", "Wins", "Ties", "Losses", "Win rate", "Shown first", "Shown second"]
+        header = ["Votes", "Wins", "Ties", "Losses", "Win rate", "Shown first", "Shown second"]
         row = ["Candidate", *counts, *("-" if rate is None else f"{rate:.1%}" for rate in rates)]
         yield Table(header, [row], "lrrrrrr")
     elif table := result.table:

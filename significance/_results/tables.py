@@ -281,7 +281,7 @@ class Ranking(_Tabulated):
     def _method_note(self) -> str:
         basis = counted(self.items, "item")
         if self.verdicts is not None:
-            basis = f"{counted(self.verdicts, 'verdict')} on {counted(self.items, 'question')}"
+            basis = f"{counted(self.verdicts, 'vote')} on {counted(self.items, 'question')}"
         if self.clusters:
             basis += f" in {self.clusters:,} clusters"
         level = percent(self.systems[0].score.confidence_level)

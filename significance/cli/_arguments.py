@@ -48,7 +48,7 @@ def _compare(parser: argparse.ArgumentParser) -> None:
     _add_pair(parser)
     _add_analysis(parser)
     add("--by", metavar="COLUMN", action="append", help="slice by this column; may be repeated")
-    add("--audit", metavar="FILE", help="a table of item, system, truth and optionally metric")
+    add("--audit", metavar="FILE", help="a table of item, system, truth and, if needed, rollout and metric")
     add("--plan", metavar="FILE", help="judge this plan's gates")
     add("--require", choices=REQUIREMENTS, help="exit 0 only on this verdict or a better one")
     add("--record", metavar="DIR", help="write the record here, as JSON, Markdown and HTML")
@@ -131,7 +131,7 @@ def _add_analysis(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--score", metavar="COLUMN", help="the column, metric or scorer to use")
     add("--filter", metavar="NAME", help="the lm-eval filter to read")
-    add("--cluster", metavar="COLUMN", help="the column that groups related items")
+    add("--cluster", metavar="COLUMN", help="what groups related items, or names training seeds")
     add("--statistic", metavar="S", help="mean (default), median, p95 and so on, pass@K or pass^K")
     add("--average-over", metavar="COLUMN", help="take the mean of these groups' means")
     add("--weights", type=_weights, metavar="GROUP=W,...", help="for them; by default equal")

@@ -68,7 +68,7 @@ class Votes:
     def without(self, names: Sequence[str]) -> "Votes":
         kept = np.setdiff1d(np.arange(len(self.first)), self.involving(*names), assume_unique=True)
         if np.isnan(self.outcomes[kept]).all():
-            raise ValueError(f"without {listing(names)}, no verdict is left")
+            raise ValueError(f"without {listing(names)}, no vote is left")
         return self.within(kept) if names else self
 
     @property
@@ -123,7 +123,7 @@ def read_votes(tables: Sequence[Rows], id: str | None) -> Votes:
         else:
             ids = map(rows.where, range(len(rows)))
             warnings.append(
-                f"No column of {rows.path} names the question, so each verdict counts as a "
+                f"No column of {rows.path} names the question, so each vote counts as a "
                 f"question of its own. If some share one, name its column with {option('id')}."
             )
         parts.append((first, second, _numbered(ids, questions), _outcomes(rows, layout, columns)))
@@ -131,15 +131,15 @@ def read_votes(tables: Sequence[Rows], id: str | None) -> Votes:
         blind = _names.among(rows.columns, {"anony"})
         if blind and (named := int((rows.numbers(blind[0]) == 0).sum())):
             warnings.append(
-                f"In {rows.path}, 'anony' is false for {counted(named, 'verdict')}: the voter saw "
+                f"In {rows.path}, 'anony' is false for {counted(named, 'vote')}: the voter saw "
                 "the systems' names. They are counted; remove those rows for a blind comparison."
             )
     warnings += _names.spelled_alike(systems) + _part_namesakes(tables, parts, systems)
     first, second, items, outcomes = map(np.concatenate, zip(*parts, strict=True))
     if alone := int((first == second).sum()):
-        warnings.append(f"Left out: {counted(alone, 'verdict')} on a system against itself.")
+        warnings.append(f"Left out: {counted(alone, 'vote')} on a system against itself.")
     if np.isnan(outcomes[first != second]).all():
-        raise ValueError(f"{tables[0].path} holds no verdict on two different systems")
+        raise ValueError(f"{tables[0].path} holds no vote on two different systems")
     found = Votes(
         tuple(systems),
         tuple(questions),
@@ -214,7 +214,7 @@ def _outcomes(rows: Rows, layout: tuple[str, ...], columns: list[str]) -> Floats
     if (unread := np.flatnonzero((outcomes < -1e-6) | (outcomes > 1 + 1e-6))).size:
         raise ValueError(
             f"{rows.where(unread[0])}: cannot read {quoted(rows.cells(columns[2])[unread[0]])} as "
-            f"the {columns[2]!r}. {remedy}, or if there was no verdict, leave it blank or name it "
+            f"the {columns[2]!r}. {remedy}, or if there was no vote, leave it blank or name it "
             f"with {option('missing_values')}"
         )
     return np.clip(outcomes, 0, 1)

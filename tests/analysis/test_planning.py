@@ -97,7 +97,7 @@ def test_the_size_is_for_passing_every_gate(plan, pilot):
     assert "Gate 'cost': power" in printed and "The gates pass together 80%" in printed
     _, printed = plan(f"{flags} --gate metric=cost,must=improve")
     assert "Gate 'cost': power unknown; give the gain to find as its difference=" in printed
-    assert "All 2" in plan(f"{flags} --gate metric=cost,must=improve,difference=0.3")[1]
+    assert "The gates pass" in plan(f"{flags} --gate metric=cost,must=improve,difference=0.3")[1]
 
 
 def test_a_fixed_size_gives_the_smallest_difference_that_it_finds(plan):

@@ -69,7 +69,7 @@ def test_unbalanced_orders_are_pointed_out():
     assert "about 50.0%" in compare(biased).warnings[0]
     assert "not balanced" in sig.rank(biased).warnings[0]
     assert not compare(fair).warnings and not sig.rank(fair).warnings
-    assert "first in 0% of the verdicts" in compare(table(second)).warnings[0]
+    assert "first in 0% of the votes" in compare(table(second)).warnings[0]
     assert "in one order" in sig.rank(table(second)).warnings[0]
 
 
@@ -135,7 +135,7 @@ def test_ratings_of_two_systems_are_their_odds():
     assert first.difference.estimate == pytest.approx(400 * np.log10(3))
     assert first.score.estimate + second.score.estimate == pytest.approx(2000)
     assert (board.items, board.verdicts, board.missing, first.verdict) == (40, 80, 1, "better")
-    assert "1 blank verdict" in board.warnings[0]
+    assert "1 blank vote" in board.warnings[0]
 
 
 def test_ratings_widen_with_clusters():
@@ -171,5 +171,5 @@ def test_a_win_rate_has_one_interval_and_no_median():
     assert result.candidate == result.preference.win_rate
     assert result.baseline.low == pytest.approx(1 - result.candidate.high)
     assert compare(verdicts, lower_is_better=True).summary.endswith("; lower is better.")
-    with pytest.raises(ValueError, match="median of verdicts says nothing"):
+    with pytest.raises(ValueError, match="median of votes says nothing"):
         compare(table(*BOTH_ORDERS), statistic="median")
