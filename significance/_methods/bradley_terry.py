@@ -101,7 +101,7 @@ def _fit(wins: Floats) -> tuple[Floats, Floats]:
         while likelihood(strengths + step) < likelihood(strengths) * (1 + 1e-12):
             step /= 2
         strengths = strengths + step
-    raise ValueError("the verdicts are too one-sided for ratings to be worked out")
+    raise ValueError("the votes are too one-sided for ratings to be worked out")
 
 
 def _of_gaps(covariance: Floats) -> Floats:

@@ -55,8 +55,8 @@ class JudgeSensitivity(Result):
         return (
             f"{judged}\n{doubt}\n"
             f"Errors favouring the {leader} on over {self.to_reverse:.1%} would reverse it: "
-            f"passing {self.false_positive_gap:.1%} of its wrong answers, or failing "
-            f"{self.false_negative_gap:.1%} of the {other}'s right ones."
+            f"passing an extra {self.false_positive_gap:.1%} of its wrong answers, or failing an "
+            f"extra {self.false_negative_gap:.1%} of the {other}'s right ones."
         )
 
 

@@ -258,7 +258,7 @@ def correct_passes(audits: Sequence[tuple[Floats, Floats]], level: float) -> lis
         doubt = _doubt(*counts)
         useful.append(doubt is None)
         if doubt:
-            warnings.append(f"{name} {doubt}, so the labels are used without these verdicts.")
+            warnings.append(f"{name} {doubt}, so the labels are used without these marks.")
         if sum(counts) < FEW_LABELS:
             warnings.append(
                 f"{name} has only {sum(counts)} labels; with fewer than {FEW_LABELS} the "

@@ -48,7 +48,11 @@ def _compare(parser: argparse.ArgumentParser) -> None:
     _add_pair(parser)
     _add_analysis(parser)
     add("--by", metavar="COLUMN", action="append", help="slice by this column; may be repeated")
-    add("--audit", metavar="FILE", help="a table of item, system, truth and, if needed, rollout and metric")
+    add(
+        "--audit",
+        metavar="FILE",
+        help="a table of item, system, truth and, if needed, rollout and metric",
+    )
     add("--plan", metavar="FILE", help="judge this plan's gates")
     add("--require", choices=REQUIREMENTS, help="exit 0 only on this verdict or a better one")
     add("--record", metavar="DIR", help="write the record here, as JSON, Markdown and HTML")
