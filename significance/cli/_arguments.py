@@ -51,7 +51,7 @@ def _compare(parser: argparse.ArgumentParser) -> None:
     add(
         "--audit",
         metavar="FILE",
-        help="a table of item, system, truth and, if needed, rollout and metric",
+        help="a table of item, system, truth, and rollout or metric",
     )
     add("--plan", metavar="FILE", help="judge this plan's gates")
     add("--require", choices=REQUIREMENTS, help="exit 0 only on this verdict or a better one")
