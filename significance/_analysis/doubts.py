@@ -189,9 +189,12 @@ def _direction(measure: Measure) -> Iterator[Doubt]:
     # A column's name does not settle it: pandas keeps the name of one that is negated.
     columns = [run.column or "" for run in scores.runs if run.wide or run.rows is None]
     costs = len(columns) == len(scores.runs) and all(direction_of(c) == "lower" for c in columns)
+    # Tokens are counted, so shares under such a name measure something else.
+    tokens = meaning(scores.score) == {"token"} and direction_of(scores.score) == "lower"
+    uncounted = tokens and not scores.outside(0, 1)
     if costs and measure.direction == "higher":
         found = f"The scores come from a column called {columns[0]!r}, but"
-    elif could_go_either_way(scores.score) and not scores.pass_fail:
+    elif (uncounted or could_go_either_way(scores.score)) and not scores.pass_fail:
         found = f"The name {scores.score!r} could mean either direction, and"
     else:
         return

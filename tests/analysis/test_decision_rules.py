@@ -107,7 +107,7 @@ def recipes(rng, gain):
 
 
 def named(rng, name, factor):
-    return [table(**{name: values / 10}) for values in times(rng, factor)]
+    return [table(**{name: (values / 10).clip(max=1)}) for values in times(rng, factor)]
 
 
 # For each doubt: runs whose pass rests on it, runs whose pass does not, and what settles it.
@@ -139,6 +139,11 @@ DOUBTS = {
         {"lower_is_better": False},
     ),
     "name": (lambda rng: named(rng, "error_awareness", 0.7), None, {"lower_is_better": True}),
+    "tokens": (
+        lambda rng: named(rng, "tokens_matched", 0.7),
+        None,
+        {"lower_is_better": True},
+    ),
     "seeds": (lambda rng: recipes(rng, 0), lambda rng: recipes(rng, 2), {"clusters": "item"}),
 }
 
