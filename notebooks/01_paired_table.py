@@ -333,7 +333,8 @@ sig.unpaired_test(280, 400, 297, 400)
 
 # %% [markdown]
 # This **unpaired test**, which textbooks call the two-proportion z-test, says that the gain could
-# easily be luck. But the runs did share their items, so look at the table.
+# easily be luck. (Its second line is the range of gains that fit the data, which chapter 4
+# explains.) But the runs did share their items, so look at the table.
 
 # %%
 table
