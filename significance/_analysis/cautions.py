@@ -13,25 +13,25 @@ from .measure import Measure, cluster_labels
 _TASK_COLUMNS = "task", "subtask", "task_name", "benchmark", "dataset", "suite", "subject"
 
 
-def doubts_about(measure: Measure) -> list[str]:
+def warnings_about(measure: Measure) -> list[str]:
     """The warnings that every metric gets, be it the main score or a gate's."""
     scores, options = measure.scores, measure.options
     # A score that lies in the range given is no error code.
-    doubts = scores.warnings(codes=options.score_range is None)
-    doubts += [str(doubt) for doubt in doubts_in(measure)]
+    found = scores.warnings(codes=options.score_range is None)
+    found += [str(doubt) for doubt in doubts_in(measure)]
     top = float(np.nanmax(scores.means, initial=0))
     if measure.method == "bounded" and measure.score_range == (0, 1) and 0 < top < 0.1:
-        doubts.append(
+        found.append(
             f"No score is above {top:.3g}, but the interval allows for scores up to 1. If they "
             f"cannot be that large, give their range with {option('score_range')}."
         )
     for labels in cluster_labels(scores, options), options.average_over:
         if labels is not None:
-            doubts += label_doubts(scores.labels("labels", labels))
-    return doubts
+            found += label_warnings(scores.labels("labels", labels))
+    return found
 
 
-def bounds_doubts(measure: Measure) -> list[str]:
+def bounds_warnings(measure: Measure) -> list[str]:
     if measure.method != "bounded" or measure.score_range is not None:
         return []
     return [
@@ -40,7 +40,7 @@ def bounds_doubts(measure: Measure) -> list[str]:
     ]
 
 
-def level_doubts(level: float) -> list[str]:
+def level_warnings(level: float) -> list[str]:
     if level > 0.5:
         return []
     meant = option("confidence_level", round(1 - level, 12) if level < 0.5 else 0.95)
@@ -50,7 +50,7 @@ def level_doubts(level: float) -> list[str]:
     ]
 
 
-def direction_doubts(measure: Measure) -> list[str]:
+def direction_warnings(measure: Measure) -> list[str]:
     """For a direction that was written down before the runs were seen."""
     stated, known = measure.direction, measure.suggested_direction
     if known in (None, stated):
@@ -67,7 +67,7 @@ def folded(label: str) -> str:
     return re.sub(r"[\s_]|(?<=[^\W\d])-(?=\w)", "", label.casefold())
 
 
-def label_doubts(labels: list[str]) -> list[str]:
+def label_warnings(labels: list[str]) -> list[str]:
     first: dict[str, str] = {}
     for label in dict.fromkeys(labels):
         if (other := first.setdefault(folded(label), label)) != label:

@@ -17,7 +17,7 @@ from .._words import listing
 from ..runs._audit import Audits
 from ..runs._load import ROLES
 from ..runs._scores import Scores
-from .cautions import bounds_doubts, doubts_about, level_doubts, pooling_note
+from .cautions import bounds_warnings, level_warnings, pooling_note, warnings_about
 from .departures import departures
 from .doubts import Doubt, doubts_against_a_pass, incomparable, same_file, undoing
 from .estimate import audit_tables, worst_case
@@ -48,13 +48,13 @@ def compare_scores(
     gates = decide_gates(plan, measure, given, audits)
     departed = departures(plan, measure, gates.measures)
     obstacles = [text for text, undermines in departed if undermines]
-    doubts, cautions = doubts_against_a_pass(measure), level_doubts(measure.level)
+    doubts, cautions = doubts_against_a_pass(measure), level_warnings(measure.level)
     if plan is None:
         obstacles += [*incomparable(doubts), *same_file(scores)]
     # A plan of format 1 keeps release 0.1's rules.
     if plan is None or plan.format > 1:
         obstacles += cautions
-        cautions += bounds_doubts(measure)
+        cautions += bounds_warnings(measure)
     decided = decision_on(gates.results, tuple(obstacles))
 
     words = Words(measure, finding, margin)
@@ -67,7 +67,7 @@ def compare_scores(
     baseline, candidate = own_scores(used, found.interval)
     warnings = [
         *cautions,
-        *doubts_about(measure),
+        *warnings_about(measure),
         *audits.warnings,
         *_idle_audits(audits, [each.scores.score for each in gates.measures]),
         *found.warnings,

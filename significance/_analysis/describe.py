@@ -6,7 +6,7 @@ from .._results.tables import Description
 from .._words import counted
 from ..runs._audit import Audits
 from ..runs._scores import Scores
-from .cautions import doubts_about, level_doubts, pooling_note
+from .cautions import level_warnings, pooling_note, warnings_about
 from .estimate import agreement, estimate
 from .measure import Measure, Options, cluster_name, measure_of
 from .missing import extremes, is_bounded, missing_effect
@@ -26,8 +26,8 @@ def describe_scores(scores: Scores, options: Options, audits: Audits) -> Descrip
         bounds = Bounds(*(end.estimate for end in extremes(measure, *measure.score_range)))
     slices, slice_warnings = sliced_scores(measure)
     warnings = [
-        *level_doubts(level),
-        *doubts_about(measure),
+        *level_warnings(level),
+        *warnings_about(measure),
         *audits.warnings,
         *found.warnings,
         *slice_warnings,

@@ -20,7 +20,7 @@ from .._results.statistic import Statistic
 from .._words import counted, listing, option, speaking_to
 from ..runs._audit import Audits
 from ..runs._meanings import is_quantity
-from .cautions import bounds_doubts, direction_doubts, doubts_about, folded
+from .cautions import bounds_warnings, direction_warnings, folded, warnings_about
 from .departures import STRICTER
 from .doubts import TOLERATED_LOSS, Doubt, doubts_against_a_pass, incomparable, undoing
 from .estimate import audit_tables, estimate, own_score, worst_case
@@ -133,7 +133,7 @@ class _Trial:
             audit=audit_tables(measure),
         )
         if not self._is_the_main_analysis():
-            self.warnings += bounds_doubts(measure) if self.plan.format > 1 else []
+            self.warnings += bounds_warnings(measure) if self.plan.format > 1 else []
             self.warnings += finding.estimate.warnings
         doubts = doubts_against_a_pass(measure)
         self._refuse_unfit_scores(finding, doubts)
@@ -259,10 +259,10 @@ class _Trial:
         elif on_main and measure.direction != main.direction:
             warnings.append(f"Its direction is the opposite of the plan's own for {name!r}.")
         elif not (on_main and self.given.lower_is_better is not None):
-            warnings += direction_doubts(measure)
+            warnings += direction_warnings(measure)
         if not on_main:
             said = main.scores.warnings()
-            warnings += [text for text in doubts_about(measure) if text not in said]
+            warnings += [text for text in warnings_about(measure) if text not in said]
         if main.groups is not None and measure.groups is None:
             statistic = measure.statistic.name
             self.advice.append(f"Its {statistic} is of all items, pooled over the groups.")

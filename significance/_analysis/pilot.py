@@ -18,7 +18,7 @@ from .._results.record import status_of
 from .._words import counted, speaking_to
 from ..runs._audit import Audits
 from ..runs._scores import Scores
-from .cautions import doubts_about
+from .cautions import warnings_about
 from .estimate import audited, estimate, own_score
 from .gates import gate_measure
 from .measure import Measure, Options, measure_of, options_under
@@ -72,7 +72,7 @@ def pilot_figures(
         try:
             with speaking_to("gate"):
                 measure, warnings = gate_measure(gate, plan, main, audits)
-                warnings += doubts_about(measure)
+                warnings += warnings_about(measure)
         except ValueError as error:
             raise ValueError(f"gate {gate.name!r}: {error}") from None
         on_main = measure.scores is scores

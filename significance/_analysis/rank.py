@@ -14,7 +14,7 @@ from .._methods.results import Estimate, Interval
 from .._results.tables import Ranking, RankRange, Standing
 from .._words import listing, option
 from ..runs._scores import Scores
-from .cautions import doubts_about, level_doubts, pooling_note
+from .cautions import level_warnings, pooling_note, warnings_about
 from .estimate import designs, each_rollout, estimate
 from .measure import Measure, Options, cluster_name, measure_of
 from .missing import is_bounded, missing_effect, systems_lacking
@@ -50,9 +50,9 @@ def rank_scores(scores: Scores, options: Options, baseline: str | None) -> Ranki
     elif measure.direction_is_assumed:
         summary += " Higher is taken as better."
     warnings = [
-        *level_doubts(level),
+        *level_warnings(level),
         *_gap_warnings(measure, misleading),
-        *doubts_about(measure),
+        *warnings_about(measure),
         *_by_system(names, [*enumerate(own), *gaps.items()]),
     ]
     return Ranking(

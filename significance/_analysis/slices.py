@@ -10,7 +10,7 @@ from .._methods.pitfalls import adjust_pvalues
 from .._results.record import Slice
 from .._results.tables import SliceScore
 from ..runs._scores import Scores
-from .cautions import label_doubts
+from .cautions import label_warnings
 from .estimate import estimate, own_score
 from .measure import Measure, Options
 from .missing import find
@@ -85,7 +85,7 @@ def _slice_columns(scores: Scores, options: Options) -> tuple[dict[str, list[str
         columns = {name: scores.labels("by", name) for name in by}
     elif by is not None:
         columns[str(getattr(by, "name", None) or "slice")] = scores.labels("by", by)
-    return columns, [doubt for labels in columns.values() for doubt in label_doubts(labels)]
+    return columns, [doubt for labels in columns.values() for doubt in label_warnings(labels)]
 
 
 def _parts(measure: Measure, columns: dict[str, list[str]]) -> Iterator[tuple[str, str, Measure]]:

@@ -21,7 +21,7 @@ from .._results.record import Preference
 from .._results.tables import Ranking
 from .._words import counted, listing, option
 from ..runs._votes import Votes
-from .cautions import level_doubts
+from .cautions import level_warnings
 from .estimate import own_score
 from .measure import Measure, Options
 from .rank import contenders, place_of, standings, summarise
@@ -116,7 +116,7 @@ def rank_votes(given: Votes, options: Options, baseline: str | None) -> Ranking:
         sign=1,
     )
     warnings = [
-        *level_doubts(level),
+        *level_warnings(level),
         *given.warnings,
         *_blank_warnings(given, votes),
         *_order_warnings(votes, found),

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from .._analysis.cautions import level_doubts
+from .._analysis.cautions import level_warnings
 from .._methods import checks
 from .._methods.intervals import difference_interval
 from .._methods.mcnemar import mcnemar
@@ -26,7 +26,7 @@ def run_counts(totals: list[str], confidence_level: float, json: bool, **changes
     """
     level = checks.level("--confidence", confidence_level)
     paired = sum(count is not None for count in changes.values())
-    advice, warnings = [], level_doubts(level)
+    advice, warnings = [], level_warnings(level)
     if len(totals) == 2 and not paired:
         (old, old_n), (new, new_n) = map(_total, totals)
         found = unpaired_test(old, old_n, new, new_n, confidence_level=level)

@@ -13,7 +13,7 @@ from .._methods.checks import Floats, Ints
 from .._words import counted, listing, option, quoted
 from ._names import REPEAT, key
 from ._rows import Rows
-from ._suspects import error_codes, spelling_doubts
+from ._suspects import error_codes, spelling_warnings
 from ._votes import WIN_RATE, Votes, usual_pair
 
 DATA_FRAME = "data frame"
@@ -147,7 +147,7 @@ class RunData:
         rows, said = self.rows, list(self.notes)
         if rows is not None:
             said += rows.warnings + rows.notes(self.score, self.system)
-            said += spelling_doubts(rows, self.column or self.score)
+            said += spelling_warnings(rows, self.column or self.score)
         for code in error_codes(self.values, self.score) if codes else ():
             times = counted(int(np.count_nonzero(self.values == code)), "time")
             remedy = f"pass {option('missing_values', int(code))}" if self.rows else "use NaN"

@@ -49,7 +49,7 @@ def _alike(frame: Any) -> bool:
     return bool(np.ptp(means) < 2 * spreads.min() and spreads.max() < 2 * spreads.min())
 
 
-def rollout_doubts(name: str, frame: Any) -> tuple[str, ...]:
+def rollout_warnings(name: str, frame: Any) -> tuple[str, ...]:
     """Columns that are not named alike may be metrics that we do not know."""
     if len(set(_stems(frame.columns))) == 1:
         return ()
@@ -122,7 +122,7 @@ def from_memory(name: str, given: Any) -> RunData:
             "reset the index if these are different items"
         )
     items = np.repeat(np.arange(len(ids)), rollouts)
-    notes = rollout_doubts(name, given) if is_frame(given) else ()
+    notes = rollout_warnings(name, given) if is_frame(given) else ()
     called = next(iter(given.columns)) if is_frame(given) else getattr(given, "name", None)
     column = called if isinstance(called, str) else None
     return RunData(name, "score", ids, scores.ravel(), items, column=column, notes=notes)

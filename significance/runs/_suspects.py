@@ -49,7 +49,7 @@ def _stands_apart(end: float, others: Floats, score: str) -> bool:
     return bool(marks and len(others) >= 10 and gap >= 8 * high)
 
 
-def spelling_doubts(rows: Rows, column: str) -> list[str]:
+def spelling_warnings(rows: Rows, column: str) -> list[str]:
     """Cells that can be read in two ways, or that are on two scales."""
     values, where = rows.numbers(column), f"In {rows.path}, {column!r}"
     large = (values > 1) & np.isfinite(values)
