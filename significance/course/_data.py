@@ -2,6 +2,7 @@
 
 import csv
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,11 @@ def read(name: str) -> list[dict[str, Any]]:
     >>> read("fifty_items")[0]
     {'item': 1, 'baseline': 1, 'candidate': 1}
     """
+    return [dict(row) for row in _parsed(name)]
+
+
+@cache
+def _parsed(name: str) -> list[dict[str, Any]]:
     with data_path(f"{name}.csv").open(encoding="utf-8", newline="") as file:
         rows: list[dict[str, Any]] = list(csv.DictReader(file))
     for column in rows[0]:

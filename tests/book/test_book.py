@@ -38,6 +38,8 @@ def book(tmp_path_factory):
     command = [sys.executable, "-m", "sphinx", *options, ROOT, folder / "html"]
     built = subprocess.run(command, capture_output=True, text=True)
     assert built.returncode == 0, built.stderr
+    # The theme's icons take longer to draw than all the rest.
+    (folder / "html/_static/scripts/fontawesome.js").write_text("")
     return folder / "html"
 
 
