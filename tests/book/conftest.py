@@ -10,7 +10,9 @@ import nbformat
 import pytest
 from sphinx.cmd.build import build_main
 
-BROWSERS = "chromium", "chromium-browser", "google-chrome"
+# The first has no windows to draw, and opens a page in half the time.
+BROWSERS = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+FLAGS = ["--disable-gpu", "--disable-software-rasterizer"]
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -26,7 +28,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
 @pytest.fixture(scope="session")
