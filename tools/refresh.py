@@ -4,9 +4,11 @@ Each chapter's exercise cells are rewritten from its TOML file, the glossary fro
 terms, and each .ipynb is linked and executed afresh. Name .py files to refresh only those.
 """
 
-import html
+import json
 import re
 import sys
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import jupytext
@@ -76,10 +78,26 @@ def linked(path: Path) -> NotebookNode:
 
 
 def clipped_frames(notebook: NotebookNode) -> list[str]:
-    """What the stored figures say of any marks outside their axes."""
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    pages = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
-    return [html.unescape(each) for each in re.findall(r"<!-- clipped: (.*?) -->", pages)]
+    pages = [output.get("data", {}).get("text/html", "") for output in outputs]
+    return [fault for page in pages for fault in clipped_marks(page)]
+
+
+def clipped_marks(page: str) -> Iterator[str]:
+    """Each mark of a figure's HTML that lies outside its axes, and the frame that has it."""
+    for data in map(json.loads, re.findall(r'"application/json">(.*?)</script>', page)):
+        settings = product(
+            *([f"{each['label']} = {name}" for name in each["names"]] for each in data["sliders"])
+        )
+        for setting, (alt, *parts) in zip(settings, data["frames"], strict=True):
+            x, y, *marks = (data["parts"][part] for part in parts)
+            for (axis, scale), mark in product([("x", x), ("y", y)], marks):
+                low, high = sorted(scale["limits"])
+                if outside := [at for at in mark[axis] if not low <= at <= high]:
+                    yield (
+                        f"{', '.join(setting) or alt}: {mark['label'] or mark['kind']} reaches "
+                        f"{axis} = {outside[0]}, and the axis runs from {low} to {high}"
+                    )
 
 
 def glossary() -> str:

@@ -1,12 +1,12 @@
 """Warnings and notes that go with a result. Those that can block a pass are in doubts.py."""
 
 import contextlib
-import re
 from collections import Counter
 
 import numpy as np
 
-from .._words import listing, option
+from .._words import option
+from ..runs._names import spelled_alike
 from .doubts import doubts_in
 from .measure import Measure, cluster_labels
 
@@ -27,7 +27,7 @@ def warnings_about(measure: Measure) -> list[str]:
         )
     for labels in cluster_labels(scores, options), options.average_over:
         if labels is not None:
-            found += label_warnings(scores.labels("labels", labels))
+            found += spelled_alike(scores.labels("labels", labels), "groups")
     return found
 
 
@@ -60,22 +60,6 @@ def direction_warnings(measure: Measure) -> list[str]:
         f"The plan counts a {stated} {measure.scores.score!r} as better, though {source} suggests "
         f"{known}. If so, the result is the wrong way round: correct the plan's direction."
     ]
-
-
-def folded(label: str) -> str:
-    """A label without its letter case and spacing, be that by blanks, underscores or hyphens."""
-    return re.sub(r"[\s_]|(?<=[^\W\d])-(?=\w)", "", label.casefold())
-
-
-def label_warnings(labels: list[str]) -> list[str]:
-    first: dict[str, str] = {}
-    for label in dict.fromkeys(labels):
-        if (other := first.setdefault(folded(label), label)) != label:
-            return [
-                f"The labels {listing([other, label])} differ only in case or spacing, and count "
-                "as different groups. If they are one, spell them alike."
-            ]
-    return []
 
 
 def pooling_note(measure: Measure) -> list[str]:

@@ -20,7 +20,8 @@ from .._results.statistic import Statistic
 from .._words import counted, listing, option, speaking_to
 from ..runs._audit import Audits
 from ..runs._meanings import is_quantity
-from .cautions import bounds_warnings, direction_warnings, folded, warnings_about
+from ..runs._names import folded
+from .cautions import bounds_warnings, direction_warnings, warnings_about
 from .departures import STRICTER
 from .doubts import TOLERATED_LOSS, Doubt, doubts_against_a_pass, incomparable, undoing
 from .estimate import audit_tables, estimate, own_score, worst_case

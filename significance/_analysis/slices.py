@@ -9,8 +9,8 @@ import numpy as np
 from .._methods.pitfalls import adjust_pvalues
 from .._results.record import Slice
 from .._results.tables import SliceScore
+from ..runs._names import spelled_alike
 from ..runs._scores import Scores
-from .cautions import label_warnings
 from .estimate import estimate, own_score
 from .measure import Measure, Options
 from .missing import find
@@ -73,7 +73,7 @@ def sliced_scores(measure: Measure) -> tuple[tuple[SliceScore, ...], list[str]]:
 
 
 def _slice_columns(scores: Scores, options: Options) -> tuple[dict[str, list[str]], list[str]]:
-    """The labels to slice by, and doubts about them. Groups averaged over are shown unasked."""
+    """The labels to slice by, and warnings about them. Groups averaged over are shown unasked."""
     by, columns = options.by, {}
     if by is None and options.average_over is not None:
         labels = scores.labels("average_over", options.average_over)
@@ -85,7 +85,9 @@ def _slice_columns(scores: Scores, options: Options) -> tuple[dict[str, list[str
         columns = {name: scores.labels("by", name) for name in by}
     elif by is not None:
         columns[str(getattr(by, "name", None) or "slice")] = scores.labels("by", by)
-    return columns, [doubt for labels in columns.values() for doubt in label_warnings(labels)]
+    return columns, [
+        text for labels in columns.values() for text in spelled_alike(labels, "groups")
+    ]
 
 
 def _parts(measure: Measure, columns: dict[str, list[str]]) -> Iterator[tuple[str, str, Measure]]:

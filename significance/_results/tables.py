@@ -16,19 +16,26 @@ from .record import Audit, Bounds
 _ROWS_DRAWN = 30
 
 
+@dataclass(frozen=True, kw_only=True, repr=False)
 class _Tabulated(Shown):
     """A row's cells are the table's further columns. The figure shows the first of them too."""
 
-    _TITLE: str
-    _ROW_TITLE: str
-    _ROWS_ARE: str
+    _TITLE, _ROW_TITLE, _ROWS_ARE = "Scores", "Run", "rows"
+
     summary: str
-    advice: tuple[str, ...]
+    advice: tuple[str, ...] = ()
     warnings: tuple[str, ...]
     metric: str
-    statistic: str
-    direction: str
-    pass_fail: bool
+    statistic: str = "mean"
+    average_over: str | None = None
+    direction: str = "higher"
+    pass_fail: bool = False
+    method: str
+    items: int
+    cluster: str | None
+    clusters: int | None
+    missing: int
+    missing_ids: tuple[str, ...] = ()
 
     def _rows(self) -> list[tuple[Bar, dict[str, Any]]]:
         """Each row as it is shown, and its further columns as plain data."""
@@ -149,28 +156,12 @@ class Description(_Tabulated):
     advice, warnings : tuple of str
     """
 
-    _TITLE, _ROW_TITLE, _ROWS_ARE = "Scores", "Run", "rows"
-
-    summary: str
-    advice: tuple[str, ...]
-    warnings: tuple[str, ...]
     name: str
-    metric: str
-    statistic: str
-    average_over: str | None
-    direction: str
-    pass_fail: bool
     score: Interval
-    method: str
-    items: int
     rollouts: int
-    cluster: str | None
-    clusters: int | None
-    missing: int
     missing_bounds: Bounds | None
     slices: tuple[SliceScore, ...]
     audit: Audit | None
-    missing_ids: tuple[str, ...]
 
     def _rows(self) -> list[tuple[Bar, dict[str, Any]]]:
         named = [(f"{s.column} = {s.value or '(blank)'}", s.score, s.items) for s in self.slices]
@@ -236,24 +227,10 @@ class Ranking(_Tabulated):
 
     _TITLE, _ROW_TITLE, _ROWS_ARE = "Leaderboard", "System", "systems, ranked among all"
 
-    summary: str
-    advice: tuple[str, ...] = ()
-    warnings: tuple[str, ...]
     could_be_first: tuple[str, ...]
-    metric: str
-    statistic: str = "mean"
-    average_over: str | None = None
-    direction: str = "higher"
-    pass_fail: bool = False
-    method: str
-    items: int
     verdicts: int | None = None
-    cluster: str | None
-    clusters: int | None
-    missing: int
     baseline: str | None
     systems: tuple[Standing, ...]
-    missing_ids: tuple[str, ...] = ()
 
     def to_json(self, *, top: int | None = None) -> str:
         """The whole result, as ``--json`` prints it, or with only the first ``top`` systems."""

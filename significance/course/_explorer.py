@@ -51,8 +51,8 @@ class Explorer:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         png, plot = self._first._picture()
-        charts = self._charts()
-        notes = "".join(chart._clipping_note(name) for name, chart in charts)
+        settings = product(*(slider._values for slider in self._sliders.values()))
+        charts = [self._frame(**dict(zip(self._sliders, each, strict=True))) for each in settings]
         sliders = [
             {
                 "label": slider._label,
@@ -66,21 +66,9 @@ class Explorer:
             f'<p class="sig-readout">{html.escape(self._first._alt)}</p>'
             '<p class="sig-still"><em>This is a still picture. For the sliders, run this cell or '
             "open the book with scripts on.</em></p>"
-            f"{drawing_data([chart for _, chart in charts], sliders)}</div>"
-            f"{notes}{asset('explorer')}"
+            f"{drawing_data(charts, sliders)}</div>{asset('explorer')}"
         )
         return {"text/plain": repr(self), "image/png": png, "text/html": markup}
-
-    def _charts(self) -> list[tuple[str, Chart]]:
-        """Every frame with its sliders' positions in words, last slider fastest."""
-        sliders, charts = self._sliders.values(), []
-        for values in product(*(slider._values for slider in sliders)):
-            name = ", ".join(
-                f"{slider._label} = {value:{slider._form}}"
-                for slider, value in zip(sliders, values, strict=True)
-            )
-            charts.append((name, self._frame(**dict(zip(self._sliders, values, strict=True)))))
-        return charts
 
 
 def asset(name: str) -> str:

@@ -63,8 +63,8 @@ def plain_numbers(cells: Sequence[Any]) -> Floats | None:
         filled = [math.nan if cell in _BLANKS else cell for cell in cells]
         return None if _BLANKS.isdisjoint(cells) else plain_numbers(filled)
     # float() also takes "inf" and "1_0".
-    odd = (np.abs(values) > LARGEST).any() or "_" in "".join([c for c in cells if type(c) is str])
-    return None if odd else values
+    texts = cells if set(map(type, cells)) == {str} else [c for c in cells if type(c) is str]
+    return None if (np.abs(values) > LARGEST).any() or "_" in "".join(texts) else values
 
 
 def numbers(cells: Sequence[Cell]) -> Floats:

@@ -128,12 +128,6 @@ class RunData:
         labels: list[str] = np.array([*distinct, ""], object)[chosen].tolist()
         return labels
 
-    def share_ids(self, equal: tuple[str, ...]) -> None:
-        """Hold another run's copies of the same ids. A million of our own take 80 MB."""
-        if self.rows is not None:
-            self.rows.swap_labels(self.ids, equal)
-        object.__setattr__(self, "ids", equal)
-
     def has(self, column: str) -> bool:
         return self.rows is not None and self.rows.find(column) is not None
 

@@ -103,7 +103,11 @@ def load_runs(wanted: Sequence[Wanted], reading: Reading) -> list[RunData]:
             f"{named[0]} has ids and {bare[0]} has not; give all as Runs, files, tables or "
             "mappings from id to score, or all as sequences in the same order"
         )
-    runs = _shared(_load(each, reading, alone=len(wanted) == 1) for each in wanted)
+    runs: list[RunData] = []
+    for each in wanted:
+        run = _load(each, reading, alone=len(wanted) == 1)
+        # Runs on the same items share their ids, or a thousand would not fit in memory.
+        runs.append(replace(run, ids=runs[-1].ids) if runs and run.ids == runs[-1].ids else run)
     _refuse_other_scopes(runs)
     runs = [_without_stand_ins(run, runs) for run in runs]
     if bare:
@@ -281,21 +285,6 @@ def _told_apart(runs: list[RunData]) -> list[RunData]:
     return runs
 
 
-def _shared(runs: Iterable[RunData]) -> list[RunData]:
-    """Runs on the same items share what describes them, or a thousand would not fit in memory."""
-    found: list[RunData] = []
-    for run in runs:
-        if found and run.ids == (last := found[-1]).ids:
-            run = replace(
-                run,
-                ids=last.ids,
-                items=last.items if np.array_equal(run.items, last.items) else run.items,
-                keep=last.keep if np.array_equal(run.keep, last.keep) else run.keep,
-            )
-        found.append(run)
-    return found
-
-
 def load_systems(
     given: Any, reading: Reading, *, exclude: Sequence[str], labels: Sequence[Any]
 ) -> list[RunData] | Votes:
@@ -343,7 +332,7 @@ def _in_table(
 ) -> Iterator[Wanted]:
     """A table names its systems in a column, or has a column for each, or holds just one."""
     names: Sequence[str | None] = named_systems(rows, reading)
-    rows.warnings += _names.spelled_alike(filter(None, names))
+    rows.warnings += _names.spelled_alike(filter(None, names), "systems")
     if not names and alone and rows.metrics is None:
         names = _wide_systems(rows, exclude, labels, reading)
     for name in names or [None]:

@@ -68,13 +68,19 @@ def repeated(names: Iterable[str]) -> str | None:
     return next((name for name, times in Counter(names).items() if times > 1), None)
 
 
-def spelled_alike(systems: Iterable[str]) -> list[str]:
-    """A warning if two systems' names differ only in letter case, spaces or hyphens."""
+def folded(label: str) -> str:
+    """A label without its letter case and spacing, be that by blanks, underscores or hyphens."""
+    return re.sub(r"[\s_]|(?<=\w)-(?=[^\W\d])|(?<=[^\W\d])-(?=\d)", "", label.casefold())
+
+
+def spelled_alike(labels: Iterable[str], kind: str) -> list[str]:
+    """A warning if two groups or systems may be one."""
     first: dict[str, str] = {}
-    for name in systems:
-        if (other := first.setdefault(re.sub(r"[\s_-]", "", name.casefold()), name)) != name:
+    for label in dict.fromkeys(labels):
+        if (other := first.setdefault(folded(label), label)) != label:
             return [
-                f"{other!r} and {name!r} count as two systems. If they are one, spell it alike."
+                f"The labels {other!r}, {label!r} differ only in case or spacing, and count as "
+                f"different {kind}. If they are one, spell them alike."
             ]
     return []
 

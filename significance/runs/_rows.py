@@ -57,7 +57,7 @@ class Rows:
     worded: set[str] = field(default_factory=set)
     # For a folder, the file that begins at each row.
     files: dict[int, str] = field(default_factory=dict)
-    _places: "array[int]" = field(default_factory=lambda: array("I"))
+    places: "array[int]" = field(default_factory=lambda: array("I"))
     # Batches by first row. Packed, a cell takes a few bytes instead of a Python object's sixty.
     _packed: dict[str, dict[int, bytes | tuple[str, ...]]] = field(default_factory=dict)
     # Columns that have been parsed, as labels and as scores.
@@ -67,7 +67,7 @@ class Rows:
     missing_values: tuple[str, ...] = ()
 
     def __len__(self) -> int:
-        return len(self._places)
+        return len(self.places)
 
     @property
     def columns(self) -> list[str]:
@@ -101,7 +101,7 @@ class Rows:
     def add_columns(self, places: Sequence[int], columns: Mapping[str, Sequence[Cell]]) -> None:
         for name, cells in columns.items():
             self._packed.setdefault(name, {})[len(self)] = _pack(cells)
-        self._places.extend(places)
+        self.places.extend(places)
         self._coded.clear()
         self._numbers.clear()
         progress.info("Reading %s: %s rows", self.path, f"{len(self):,}")
@@ -129,7 +129,7 @@ class Rows:
     def number_items(self, prefix: str = "") -> None:
         """Make each row an item, in a table that has no column of ids."""
         self.id = self.unit
-        self._packed[self.id] = {0: _pack([f"{prefix}{place}" for place in self._places])}
+        self._packed[self.id] = {0: _pack([f"{prefix}{place}" for place in self.places])}
 
     def treat_as_missing(self, codes: Any) -> None:
         """Take these cells, such as -1 or 'timeout', to mean that there is no score."""
@@ -142,10 +142,7 @@ class Rows:
         return self.files.get(start, self.path)
 
     def where(self, row: int) -> str:
-        return f"{self.file_of(row)}, {self.unit} {self.place(row)}"
-
-    def place(self, row: int) -> int:
-        return self._places[row]
+        return f"{self.file_of(row)}, {self.unit} {self.places[row]}"
 
     def find(self, name: str) -> str | None:
         """The column so named, in any letter case; 'topic' also finds 'metadata.topic'."""
@@ -201,12 +198,6 @@ class Rows:
                 codes = np.fromiter(map(places.__getitem__, labels), np.int64, len(labels))
                 self._coded[column] = tuple(places), codes
         return self._coded[column]
-
-    def swap_labels(self, held: tuple[str, ...], equal: tuple[str, ...]) -> None:
-        """Keep an equal copy of a column of ids in place of our own, which can then be freed."""
-        for column, (labels, codes) in self._coded.items():
-            if labels is held and codes is self.every:
-                self._coded[column], self._packed[column] = (equal, codes), {0: equal}
 
     def distinct(self, column: str) -> tuple[str, ...]:
         return self.coded(column)[0]
@@ -286,7 +277,7 @@ def _pack(cells: Sequence[Any]) -> bytes:
 
 
 def hashes_of(labels: Sequence[str]) -> Ints:
-    """Sorting these finds equal labels in a fraction of the memory that a set or dict needs."""
+    """Sorting these finds equal labels sooner than a set or dict would."""
     return np.fromiter(map(hash, labels), np.int64, len(labels))
 
 

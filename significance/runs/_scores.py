@@ -14,7 +14,6 @@ from ._data import Contestant, Input, RunData, on_equal_terms
 from ._meanings import Direction
 from ._memory import as_label, index_of
 from ._rows import hashes_of
-from ._suspects import error_codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,15 +212,6 @@ class Scores:
     def inputs(self) -> list[Input]:
         return [run.input for run in self.runs]
 
-    @property
-    def coded(self) -> Ints:
-        """The places of the items whose scores look like codes for an error."""
-        found = [
-            places[run.items[np.isin(run.values, error_codes(run.values, run.score))]]
-            for run, places in zip(self.runs, self.places, strict=True)
-        ]
-        return np.concatenate(found)
-
     def warnings(self, *, codes: bool = True) -> list[str]:
         """What reading the runs gave cause to say, and signs that they measure different things."""
         said = [text for run in self.runs for text in run.warnings(codes=codes)]
@@ -249,11 +239,8 @@ def line_up(runs: Sequence[RunData]) -> Scores:
     first, ids = runs[0], runs[0].ids
     places = [np.arange(len(ids))] * len(runs)
     for number, run in enumerate(runs[1:], 1):
-        if run.ids == first.ids:
-            run.share_ids(first.ids)
-        else:
+        if run.ids != first.ids:
             places[number], ids = _find(run.ids, ids)
-            run.share_ids(tuple(np.array(ids, object)[places[number]]))
     for run, where in zip(runs, places, strict=True):
         if where.min() >= len(first.ids):
             raise ValueError(

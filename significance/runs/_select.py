@@ -262,7 +262,7 @@ def _number_items(
         same = f" with the same {listing(repeats)}" if repeats else ""
         raise ValueError(
             f"{rows.where(keep[row])}: item {quoted(ids[items[row]])} appears again{same} (first "
-            f"at {rows.unit} {rows.place(keep[firsts[slots[row]]])}). Remove one, name the column "
+            f"at {rows.unit} {rows.places[keep[firsts[slots[row]]]]}). Remove one, name the column "
             f"that numbers rollouts with {option('repeat')}, or name the columns that tell items "
             f"apart with {option('id')}"
         )

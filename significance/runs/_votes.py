@@ -134,7 +134,7 @@ def read_votes(tables: Sequence[Rows], id: str | None) -> Votes:
                 f"In {rows.path}, 'anony' is false for {counted(named, 'vote')}: the voter saw "
                 "the systems' names. They are counted; remove those rows for a blind comparison."
             )
-    warnings += _names.spelled_alike(systems) + _part_namesakes(tables, parts, systems)
+    warnings += _names.spelled_alike(systems, "systems") + _part_namesakes(tables, parts, systems)
     first, second, items, outcomes = map(np.concatenate, zip(*parts, strict=True))
     if alone := int((first == second).sum()):
         warnings.append(f"Left out: {counted(alone, 'vote')} on a system against itself.")

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from significance.course import Chart, Explorer, Slider, bars, line, rule
+from tools.refresh import clipped_marks
 
 
 def frame(slope, top):
@@ -32,15 +33,15 @@ def test_a_chart_carries_what_the_book_redraws_it_from():
 
 
 def clipping_notes(figure):
-    return re.findall("<!-- clipped: (.*?) -->", figure._repr_mimebundle_()["text/html"])
+    return list(clipped_marks(figure._repr_mimebundle_()["text/html"]))
 
 
 def test_a_frame_that_does_not_fit_is_named_and_still_drawn():
     sliders = {"slope": Slider("Slope", [9, 12], 9), "top": Slider("Top", [5, -1], 5)}
-    first, second, third = clipping_notes(Explorer(frame, **sliders))
+    first, second, *both = clipping_notes(Explorer(frame, **sliders))
     assert first == "Slope = 9, Top = -1: target reaches y = -1, and the axis runs from 0 to 9"
-    assert second.startswith("Slope = 12, Top = 5: &lt;/script&gt; reaches y = 12")
-    assert third.count("reaches") == 2
+    assert second.startswith("Slope = 12, Top = 5: </script> reaches y = 12")
+    assert [each.partition(":")[0] for each in both] == ["Slope = 12, Top = -1"] * 2
     assert [len(clipping_notes(frame(slope, 5))) for slope in (9, 9.1)] == [0, 1]
 
 

@@ -36,7 +36,7 @@ def test_quoted_cells_may_straddle_batches(read):
     )
     run = read(text.getvalue())
     assert run.scores.tolist() == list(range(len(answers)))
-    assert run._data.rows.place(len(answers) - 1) == text.getvalue().count("\n")
+    assert run._data.rows.places[-1] == text.getvalue().count("\n")
 
 
 @pytest.mark.parametrize("hashes", [_scores.hashes_of, lambda ids: np.array(list(map(len, ids)))])
