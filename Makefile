@@ -15,7 +15,7 @@ book: .venv/installed
 	@echo "Open $(CURDIR)/_build/html/index.html"
 
 test: .venv/installed
-	$(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadscope -q -rfEs
+	$(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadscope --no-loadscope-reorder -q -rfEs
 
 # In the clone, `start` copies nothing. It trusts the notebooks and has Lab render Markdown.
 lab: .venv/installed

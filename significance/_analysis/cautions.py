@@ -2,10 +2,11 @@
 
 import contextlib
 from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from .._words import option
+from .._words import listing, option
 from ..runs._names import spelled_alike
 from .doubts import doubts_in
 from .measure import Measure, cluster_labels
@@ -84,3 +85,15 @@ def pooling_note(measure: Measure) -> list[str]:
                     f"{option('average_over', column)}."
                 ]
     return []
+
+
+def once_each(warnings: Mapping[str, Sequence[str]], lead: str) -> list[str]:
+    """From each name's warnings: each once, with the names that have it unless all do."""
+    about: dict[str, dict[str, None]] = {}
+    for name, texts in warnings.items():
+        for text in texts:
+            about.setdefault(text, {})[name] = None
+    return [
+        text if len(names) == len(warnings) else f"{lead} {listing(names, 5)}: {text}"
+        for text, names in about.items()
+    ]

@@ -2,7 +2,6 @@
 
 import platform
 from functools import partial
-from typing import Any
 
 import numpy as np
 import scipy
@@ -87,7 +86,7 @@ def compare_scores(
         score=scores.score,
         statistic=measure.statistic.name,
         average_over=options.group_name,
-        weights=None if options.weights is None else _plain_weights(options.weights),
+        weights={str(k): float(w) for k, w in (options.weights or {}).items()} or None,
         direction=measure.direction,
         score_range=measure.score_range,
         pass_fail=measure.pass_fail,
@@ -163,7 +162,3 @@ def _idle_audits(audits: Audits, gated: list[str]) -> list[str]:
     idle = [metric for metric in audits.truths if metric and metric not in gated]
     why = "it is not the score compared, and no gate is on it"
     return [f"The audit of {listing(idle)} is not used: {why}."] if idle else []
-
-
-def _plain_weights(weights: Any) -> dict[str, float]:
-    return {str(group): float(weight) for group, weight in weights.items()}

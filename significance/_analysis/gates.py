@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from .._methods.results import Interval
+from .._methods.results import mapped
 from .._results.plan import (
     Gate,
     Plan,
@@ -230,10 +230,7 @@ class _Trial:
             return find(measure)
         scaled = find(replace(measure, stretch=-measure.sign * share))
         shift = -measure.sign * (self.margin or 0)
-        seen, *ends = (
-            Interval(each.estimate + shift, each.low + shift, each.high + shift, measure.level)
-            for each in scaled.intervals
-        )
+        seen, *ends = (mapped(each, lambda gap: gap + shift) for each in scaled.intervals)
         return Finding(
             replace(scaled.estimate, interval=seen),
             (ends[0], ends[1]) if ends else None,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._methods.results import Estimate, Interval
+from .._methods.results import Estimate, Interval, mapped
 from .._words import counted, listing, option
 from .estimate import estimate
 from .measure import Mask, Measure
@@ -75,10 +75,7 @@ def _assuming(measure: Measure, fills: tuple[float, ...]) -> Interval:
     seen = estimate(replace(measure.within(measure.complete), assumed=fills)).interval
     share = float(measure.complete.mean())
     unseen = fills[0] if len(fills) == 1 else fills[1] - fills[0]
-    middle, low, high = (
-        share * end + (1 - share) * unseen for end in (seen.estimate, seen.low, seen.high)
-    )
-    return Interval(middle, low, high, measure.level)
+    return mapped(seen, lambda mean: share * mean + (1 - share) * unseen)
 
 
 def _lacking(measure: Measure) -> Mask:

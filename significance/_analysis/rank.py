@@ -14,7 +14,7 @@ from .._methods.results import Estimate, Interval
 from .._results.tables import Ranking, RankRange, Standing
 from .._words import listing, option
 from ..runs._scores import Scores
-from .cautions import level_warnings, pooling_note, warnings_about
+from .cautions import level_warnings, once_each, pooling_note, warnings_about
 from .estimate import designs, each_rollout, estimate
 from .measure import Measure, Options, cluster_name, measure_of
 from .missing import is_bounded, missing_effect, systems_lacking
@@ -49,11 +49,12 @@ def rank_scores(scores: Scores, options: Options, baseline: str | None) -> Ranki
         summary += " Lower is better."
     elif measure.direction_is_assumed:
         summary += " Higher is taken as better."
+    said = {names[k]: own[k].warnings + gaps.get(k, own[k]).warnings for k in measure.systems}
     warnings = [
         *level_warnings(level),
         *_gap_warnings(measure, misleading),
         *warnings_about(measure),
-        *_by_system(names, [*enumerate(own), *gaps.items()]),
+        *once_each(said, "For"),
     ]
     return Ranking(
         summary=summary,
@@ -176,18 +177,6 @@ def _gap_warnings(measure: Measure, own_items: bool) -> list[str]:
     else:
         said.append(missing_effect(measure))
     return [" ".join(said)]
-
-
-def _by_system(names: Sequence[str], estimates: list[tuple[int, Estimate]]) -> list[str]:
-    """Each warning once, with the systems that it is about unless that is all of them."""
-    about: dict[str, dict[str, None]] = {}
-    for system, found in estimates:
-        for text in found.warnings:
-            about.setdefault(text, {})[names[system]] = None
-    return [
-        text if len(some) == len(names) else f"For {listing(some, 5)}: {text}"
-        for text, some in about.items()
-    ]
 
 
 def place_of(baseline: str | None, names: Sequence[str]) -> int | None:

@@ -13,6 +13,7 @@ from .._words import listing
 from ..runs._audit import Audits
 from ..runs._meanings import is_quantity
 from ..runs._scores import Scores
+from .cautions import once_each
 from .pilot import Figures, fitted_to_pilot, pilot_figures
 
 # A gate that a harmless change passes less often than this gets a warning.
@@ -87,7 +88,8 @@ def size_plan(plan: Plan, expected: Expected, pilot: tuple[Scores, Audits] | Non
         smallest_difference=(None if must_gain else overall_margin(plan)) or expected.gain,
         sizing=" ".join(findings),
     )
-    warnings = [*_pilot_warnings(known), *_harmless_warnings(known, plan, expected.power)]
+    warnings = once_each({each.gate.name: each.warnings for each in known}, "Gate")
+    warnings += _harmless_warnings(known, plan, expected.power)
     if breached := [each.gate.name for each in known if each.breach]:
         warnings.append(
             f"The pilot already breaks {listing(breached)}. The power is for a candidate that "
@@ -174,17 +176,6 @@ def _lacking(figures: Figures) -> str:
     if figures.forecast is None:
         return figures.words
     return f"give the gain to find as {'--difference' if figures.on_main else 'its difference='}."
-
-
-def _pilot_warnings(known: list[Figures]) -> list[str]:
-    gates: dict[str, list[str]] = {}
-    for each in known:
-        for warning in each.warnings:
-            gates.setdefault(warning, []).append(each.gate.name)
-    return [
-        warning if len(names) == len(known) else f"Gate {listing(names)}: {warning}"
-        for warning, names in gates.items()
-    ]
 
 
 def _harmless_warnings(known: list[Figures], plan: Plan, wanted: float) -> list[str]:

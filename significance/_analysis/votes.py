@@ -15,7 +15,7 @@ from .._methods.bradley_terry import (
 )
 from .._methods.checks import Floats, Ints
 from .._methods.clusters import means_by, renumbered
-from .._methods.results import Interval
+from .._methods.results import Interval, mapped
 from .._methods.t_test import t_interval, t_pvalues
 from .._results.record import Preference
 from .._results.tables import Ranking
@@ -33,9 +33,7 @@ _APPLICABLE = {"clusters", "confidence_level", "missing", "seed"}
 
 def win_rate_of(difference: Interval) -> Interval:
     """The two win rates sum to 1, so their difference and its interval give the candidate's."""
-    ends = difference.estimate, difference.low, difference.high
-    estimate, low, high = ((1 + end) / 2 for end in ends)
-    return Interval(estimate, low, high, difference.confidence_level)
+    return mapped(difference, lambda gap: (1 + gap) / 2)
 
 
 def own_scores(measure: Measure, difference: Interval) -> tuple[Interval, Interval]:
@@ -44,7 +42,7 @@ def own_scores(measure: Measure, difference: Interval) -> tuple[Interval, Interv
         old, new = (own_score(measure, system) for system in (0, 1))
         return old.interval, new.interval
     rate = win_rate_of(difference)
-    return Interval(1 - rate.estimate, 1 - rate.high, 1 - rate.low, measure.level), rate
+    return mapped(rate, lambda share: 1 - share), rate
 
 
 def preference_in(measure: Measure, difference: Interval) -> tuple[Preference | None, list[str]]:

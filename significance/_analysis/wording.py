@@ -12,7 +12,7 @@ from .._methods.default import enough_differ
 from .._methods.power import items_needed
 from .._methods.results import Estimate, Interval, format_pvalue
 from .._methods.t_test import subtract
-from .._results.blocks import Units, WinRates, percent
+from .._results.blocks import Units, WinRates
 from .._results.plan import Plan
 from .._words import counted, option
 from ..runs._meanings import as_gains
@@ -156,11 +156,7 @@ class Words:
             lead += f" of {new}"
         if not self.measure.statistic.is_mean:
             lead += f" in {self.measure.statistic.name}"
-        return (
-            f"{claim}. {lead} is {units.change(difference.estimate)}{units.unit} "
-            f"({percent(difference.confidence_level)} interval "
-            f"{units.span(difference.low, difference.high)}), {pvalue}{direction}."
-        )
+        return f"{claim}. {lead} is {units.stated(difference)}, {pvalue}{direction}."
 
     def _loss(self) -> str:
         """The margin, as what it rules out."""

@@ -34,8 +34,6 @@ def items_for_quantile(q: float, confidence_level: float) -> int:
     >>> items_for_quantile(0.5, 0.95), items_for_quantile(0.95, 0.95)
     (6, 72)
     """
-    if not 0 < q < 1:
-        raise ValueError(f"a quantile must lie above 0 and below 1, got {q:g}")
     return math.ceil(math.log((1 - confidence_level) / 2) / math.log(max(q, 1 - q)))
 
 

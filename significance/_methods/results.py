@@ -1,6 +1,7 @@
 """What results have in common: the interval, and how they print."""
 
 import inspect
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 from warnings import warn
@@ -87,13 +88,18 @@ class Estimate:
         return f"{self.name}, widened for {self.widened}" if self.widened else self.name
 
 
+def mapped(interval: Interval, change: Callable[[float], float]) -> Interval:
+    """The interval for a quantity that only rises, or only falls, with this one."""
+    low, high = sorted([change(interval.low), change(interval.high)])
+    return Interval(change(interval.estimate), low, high, interval.confidence_level)
+
+
 def clipped(found: Estimate, limits: Range | None) -> Estimate:
     """Keep an estimate and its interval to what is possible, if that is known."""
     if limits is None:
         return found
-    seen, (least, most) = found.interval, limits
-    estimate, low, high = (min(max(x, least), most) for x in (seen.estimate, seen.low, seen.high))
-    return replace(found, interval=Interval(estimate, low, high, seen.confidence_level))
+    least, most = limits
+    return replace(found, interval=mapped(found.interval, lambda x: min(max(x, least), most)))
 
 
 def widest(first: Estimate, second: Estimate) -> Estimate:

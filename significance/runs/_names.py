@@ -79,8 +79,8 @@ def spelled_alike(labels: Iterable[str], kind: str) -> list[str]:
     for label in dict.fromkeys(labels):
         if (other := first.setdefault(folded(label), label)) != label:
             return [
-                f"The labels {other!r}, {label!r} differ only in case or spacing, and count as "
-                f"different {kind}. If they are one, spell them alike."
+                f"The labels {other!r} and {label!r} differ only in case or spacing, and count "
+                f"as different {kind}. If they are one, spell them alike."
             ]
     return []
 

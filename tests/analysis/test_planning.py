@@ -146,3 +146,61 @@ def test_figures_that_do_not_go_together_are_refused(plan, pilot, flags, message
     pilot(marks(items=20))
     made, printed = plan(flags)
     assert made is None and message in printed
+
+
+@pytest.mark.parametrize(
+    ("flags", "named"),
+    [
+        ("--fix-rate 0.7 --break-rate 0.6", "more than 1"),
+        ("--fix-rate 0.1 --break-rate 0.05 --repeats 3", "one score on each independent item"),
+        ("--items 100 --within 0.1", "go with --between"),
+        ("--between 0.1 --difference 0.1 --cluster repo", "need --design-effect"),
+        ("--between 0 --difference 0.1", "no variation"),
+        ("--between 4 --difference 0.1 --range 0 1", "does not fit scores from 0 to 1"),
+        ("--items 100 --labels 50", "--labels goes with --pilot-audit"),
+        ("--pilot a b c", "got 3 files"),
+        ("--items 100 --average-over task --weights law", "law=2,maths=1"),
+    ],
+)
+def test_figures_that_size_nothing_are_refused(plan, flags, named):
+    refused, printed = plan(flags)
+    assert refused is None and named in printed
+
+
+def test_flags_reach_the_plan(plan):
+    gate = "--gate metric=tone,margin=1,range=1:5,audit=true"
+    made, _ = plan(f"--items 9 --lower-is-better --average-over task --weights law=2,art=1 {gate}")
+    assert (made.direction, made.weights) == ("lower", {"law": 2, "art": 1})
+    assert (made.gates[0].score_range, made.gates[0].audit) == ((1, 5), True)
+
+
+def test_a_sequential_plan_promises_no_power(plan):
+    made, printed = plan("--fix-rate 0.1 --break-rate 0.05 --stopping sequential")
+    assert made.power is None and "a sequential one has less power" in printed
+
+
+@pytest.mark.parametrize(
+    ("scores", "said"),
+    [
+        (marks(items=1), "at least 2 items"),
+        (marks(items=20), "only 20 items"),
+        (np.full((2, 50, 1), 5.0), "do not vary"),
+        (np.where(np.arange(200)[:, None] < 5, np.nan, marks()), "has missing scores"),
+    ],
+)
+def test_a_weak_pilot_is_called_weak(plan, pilot, scores, said):
+    assert said in plan(f"{pilot(scores)} --difference 0.2 --score score")[1]
+
+
+def test_a_pilots_interval_sizes_a_median(plan, pilot):
+    # A normal median has π/2 times the variance of the mean. One pilot shows that to about 0.25.
+    ratios = []
+    for seed in range(4):
+        flags = f"{pilot(marks(seed, items=2000))} --difference 0.2 --statistic"
+        ratios.append(plan(f"{flags} median")[0].items / plan(f"{flags} mean")[0].items)
+    assert np.mean(ratios) == pytest.approx(np.pi / 2, abs=0.25)
+
+
+def test_a_warning_about_the_pilot_is_given_once(plan, pilot):
+    _, printed = plan(f"{pilot(np.ones((2, 50, 1)))} --margin 0.05")
+    assert printed.count("could be the score too") == 1 and "'overall', 'overall'" not in printed

@@ -5,7 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from significance import compare, load_run
+from significance import compare, describe, load_run
 
 LONG = {
     "item": ["a", "b", "c", "c", "b", "a"],
@@ -90,3 +90,8 @@ def test_compare_takes_paths_and_names_runs_after_them(tmp_path):
     result = compare(tmp_path / "old.csv", str(tmp_path / "new.csv"))
     assert (list(result.names.values()), result.fixed_ids) == (["old", "new"], ("a",))
     assert compare(tmp_path / "old.csv", {"b": 0, "a": 0}).broken_ids == ("b",)
+
+
+def test_like_columns_are_rollouts_whatever_they_are_called():
+    marks = pd.DataFrame({"run": [1, 0, 1, 1], "rerun": [1, 1, 0, 1]})
+    assert describe(marks).rollouts == 8

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from significance import load_run, rank
+from significance import compare, load_run, rank
 
 
 def alpaca(path, questions, wins, name="tuned"):
@@ -29,7 +29,7 @@ def test_files_on_other_questions_are_parts_of_one_run(tmp_path):
 def test_votes_that_were_not_blind_and_names_spelled_two_ways():
     votes = pd.DataFrame({"question_id": range(40), "winner": ["model_a", "model_b"] * 20})
     votes = votes.assign(model_a="alpha", model_b="beta", anony=True)
-    assert not any("anony" in text or "two systems" in text for text in rank(votes).warnings)
+    assert not any("anony" in text or "different systems" in text for text in rank(votes).warnings)
     votes.loc[:9, ["model_a", "anony"]] = "Alpha", False
     said = " ".join(rank(votes).warnings)
     assert "'anony' is false for 10" in said and "'Alpha' and 'alpha'" in said
@@ -53,3 +53,10 @@ def test_a_preference_stands_as_it_is_if_it_is_named_and_has_ids(tmp_path):
     assert load_run(file, score="preference").mean == load_run(file, id="instruction").mean == 0.75
     with_a_tie = pd.read_json(file).assign(preference=[2, 2, 0, 1])
     assert load_run(with_a_tie, score="preference", id="instruction").mean == 0.625
+
+
+def test_win_rates_compare_only_on_equal_terms():
+    votes = pd.DataFrame({"question_id": range(40), "winner": ["model_a", "model_b"] * 20})
+    old, new = (votes.assign(model_a=a, model_b=b) for a, b in ("ax", "by"))
+    with pytest.raises(ValueError, match="never met in one table"):
+        compare(old, new, baseline="a", candidate="b")
