@@ -1,10 +1,11 @@
 """Tables with commas, semicolons, tabs or bars, as people and spreadsheets save them."""
 
 import csv
+import io
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 
 from ..._words import listing, quoted
 from .. import _cells, _names
@@ -64,11 +65,12 @@ def _read_body(source: Source, header: Header, quote: str | None) -> Rows:
     needed = max(number for number, name in enumerate(titles, 1) if name.strip())
     rows = Rows(path, "table", semicolons=delimiter == ";")
     deque(islice(text, done), maxlen=0)
-    while lines := text.readlines(2**19):
-        if columns := _split_plain(lines, delimiter, len(names)):
-            places: Sequence[int] = range(done + 1, done + len(lines) + 1)
-            done += len(lines)
+    while batch := text.read(2**19) + text.readline():
+        if columns := _split_plain(batch, delimiter, len(names)):
+            places: Sequence[int] = range(done + 1, done + len(columns[0]) + 1)
+            done += len(places)
         else:
+            lines = io.StringIO(batch, newline="").readlines()
             # A quoted cell may run on past the batch, so the rest of the text follows it.
             found, done = _records(chain(lines, text), done, len(lines), delimiter, quote)
             for line, cells in found.items():
@@ -85,16 +87,17 @@ def _read_body(source: Source, header: Header, quote: str | None) -> Rows:
     return rows
 
 
-def _split_plain(lines: list[str], delimiter: str, width: int) -> list[list[str]] | None:
+def _split_plain(batch: str, delimiter: str, width: int) -> list[list[str]] | None:
     """The quick way through lines that have no quotes and are all rows of the right width."""
-    text = "".join(lines).replace("\r\n", "\n").removesuffix("\n")
+    text = batch.replace("\r\n", "\n").removesuffix("\n") + "\n"
     if '"' in text or "\r" in text or f"{delimiter} " in text or len(text) > MAX_CELL:
         return None
-    if set(map(str.count, lines, repeat(delimiter))) != {width - 1}:
-        return None
-    cells = text.replace("\n", delimiter).split(delimiter)
-    columns = [cells[number::width] for number in range(width)]
-    return columns if all(map(str.strip, columns[0])) else None
+    # Each line's end becomes a cell, and if the rows are even, these make the last column.
+    cells = text.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
+    *columns, ends = (cells[number : -1 : width + 1] for number in range(width + 1))
+    return (
+        columns if ends == ["\n"] * text.count("\n") and all(map(str.strip, columns[0])) else None
+    )
 
 
 def _records(
