@@ -70,14 +70,16 @@ def repeated(names: Iterable[str]) -> str | None:
 
 def folded(label: str) -> str:
     """A label without its letter case and spacing, be that by blanks, underscores or hyphens."""
-    return re.sub(r"[\s_]|(?<=\w)-(?=[^\W\d])|(?<=[^\W\d])-(?=\d)", "", label.casefold())
+    return re.sub(r"[\s_]|(?<=[^\W\d])-(?=\w)", "", label.casefold())
 
 
 def spelled_alike(labels: Iterable[str], kind: str) -> list[str]:
     """A warning if two groups or systems may be one."""
     first: dict[str, str] = {}
     for label in dict.fromkeys(labels):
-        if (other := first.setdefault(folded(label), label)) != label:
+        # A group called '1-5' is not '15', but in a system's name every hyphen is spacing.
+        plain = folded(label.replace("-", " ") if kind == "systems" else label)
+        if (other := first.setdefault(plain, label)) != label:
             return [
                 f"The labels {other!r} and {label!r} differ only in case or spacing, and count "
                 f"as different {kind}. If they are one, spell them alike."

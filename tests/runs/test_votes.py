@@ -60,3 +60,11 @@ def test_win_rates_compare_only_on_equal_terms():
     old, new = (votes.assign(model_a=a, model_b=b) for a, b in ("ax", "by"))
     with pytest.raises(ValueError, match="never met in one table"):
         compare(old, new, baseline="a", candidate="b")
+
+
+def test_a_hyphen_between_digits_parts_two_groups_but_not_two_systems():
+    systems = ["Llama-3-8B"] * 2 + ["llama_3_8b"] * 2
+    table = pd.DataFrame({"item": [1, 2] * 2, "model": systems, "score": 1})
+    assert "different systems" in " ".join(rank(table).warnings)
+    sliced = compare([1, 0] * 10, [1, 1] * 10, by=["1-5", "15"] * 10)
+    assert "different groups" not in " ".join(sliced.warnings)
