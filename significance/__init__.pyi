@@ -3,10 +3,6 @@ from . import runs as runs
 from ._api import compare as compare
 from ._api import describe as describe
 from ._api import rank as rank
-from ._methods.bootstrap import BootstrapResult as BootstrapResult
-from ._methods.bootstrap import PairedBootstrapResult as PairedBootstrapResult
-from ._methods.bootstrap import bootstrap as bootstrap
-from ._methods.bootstrap import paired_bootstrap as paired_bootstrap
 from ._methods.clusters import design_effect as design_effect
 from ._methods.intervals import difference_interval as difference_interval
 from ._methods.intervals import proportion_interval as proportion_interval
@@ -23,8 +19,6 @@ from ._methods.mcnemar import McNemarResult as McNemarResult
 from ._methods.mcnemar import mcnemar as mcnemar
 from ._methods.mixed import MixedComparison as MixedComparison
 from ._methods.mixed import mixed_comparison as mixed_comparison
-from ._methods.permutation import PermutationResult as PermutationResult
-from ._methods.permutation import paired_permutation as paired_permutation
 from ._methods.pitfalls import adjust_pvalues as adjust_pvalues
 from ._methods.pitfalls import false_win_rate as false_win_rate
 from ._methods.power import items_needed as items_needed
@@ -39,6 +33,12 @@ from ._methods.repeats import pass_at_k as pass_at_k
 from ._methods.repeats import pass_hat_k as pass_hat_k
 from ._methods.repeats import split_budget as split_budget
 from ._methods.repeats import split_variance as split_variance
+from ._methods.resampling import BootstrapResult as BootstrapResult
+from ._methods.resampling import PairedBootstrapResult as PairedBootstrapResult
+from ._methods.resampling import PermutationResult as PermutationResult
+from ._methods.resampling import bootstrap as bootstrap
+from ._methods.resampling import paired_bootstrap as paired_bootstrap
+from ._methods.resampling import paired_permutation as paired_permutation
 from ._methods.results import Interval as Interval
 from ._methods.results import SignificanceWarning as SignificanceWarning
 from ._methods.sequential import SequentialResult as SequentialResult

@@ -17,7 +17,7 @@ from significance._methods import audits, default, quantiles, seeds, suites
 from significance._methods.bradley_terry import bradley_terry
 from significance._methods.checks import Floats, Ints, Range
 from significance._methods.clusters import standard_error
-from significance._methods.results import Estimate
+from significance._methods.results import Design, Estimate
 from significance._methods.t_test import t_interval
 
 from .cells import Cell, Outcome, judge
@@ -36,8 +36,7 @@ def auto(
     runs: Floats, clusters: Ints | None, limits: Range | None, method: str = "auto"
 ) -> Estimate:
     estimate = default.estimate_difference if len(runs) == 2 else default.estimate_score
-    options = {"clusters": clusters, "score_range": limits, "confidence_level": LEVEL}
-    return estimate(*runs, method=method, **options)
+    return estimate(*runs, Design(clusters, limits, LEVEL, method))
 
 
 bounded = partial(auto, method="bounded")
@@ -53,7 +52,7 @@ def plain_t(runs: Floats, clusters: Ints | None, _: Range | None = None) -> Esti
 def quantile(q: float, runs: Floats, clusters: Ints | None, _: Range | None) -> Estimate:
     estimate = quantiles.quantile_difference if len(runs) == 2 else quantiles.quantile_score
     with patch.object(quantiles, "_DRAWS", QUANTILE_DRAWS):
-        return estimate(*runs, q, clusters=clusters, confidence_level=LEVEL, seed=0)
+        return estimate(*runs, q, Design(clusters, level=LEVEL))
 
 
 def sequential(runs: Floats, *_: Any) -> Estimate:
@@ -63,7 +62,9 @@ def sequential(runs: Floats, *_: Any) -> Estimate:
 
 
 def over_tasks(tasks: Ints, runs: Floats, clusters: Ints | None, limits: Range) -> Estimate:
-    return suites.Suite(tasks, np.ones(tasks.max() + 1), clusters, limits, LEVEL).difference(*runs)
+    return suites.Suite(
+        tasks, np.ones(tasks.max() + 1), Design(clusters, limits, LEVEL)
+    ).difference(*runs)
 
 
 def task_means(runs: Floats, tasks: Ints, _: Range) -> Estimate:
@@ -74,7 +75,7 @@ def audited(labels: int, runs: Floats, clusters: Ints | None, limits: Range | No
     chosen = _spread(labels, runs)
     truth, judged = np.where(chosen, runs[:2], np.nan), runs[2:4]
     systems = list(map(audits.Audited, judged, truth, np.where(chosen, runs[4:], judged)))
-    return audits.correct_for_judge(systems, clusters=clusters, score_range=limits)[-1]
+    return audits.correct_for_judge(systems, Design(clusters, limits, LEVEL))[-1]
 
 
 def labels_alone(
@@ -199,8 +200,9 @@ def relative_margin(items: int, rate: float, share: float, rng: Generator) -> Ou
         chances = [rate - 0.02, 0.02, 0.02 + rise, 0.98 - rate - rise]
         kinds = rng.choice(4, items, p=chances)
         old, new = 1.0 * (kinds < 2), 1.0 * (kinds % 2 == 0)
-        options = {"clusters": None, "score_range": (0, 1), "confidence_level": LEVEL}
-        scaled = default.estimate_difference(old, new, scale=1 + share, **options).interval
+        scaled = default.estimate_difference(
+            old, new, Design(None, (0, 1), LEVEL), 1 + share
+        ).interval
         return scaled.high < 0, sig.difference_interval(old, new).high < share * old.mean()
 
     names = "false", "other_false", "finds", "other_finds"

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .._words import listing, option
-from ..runs._names import spelled_alike
+from ..runs._names import spelled_alike, words
 from .doubts import doubts_in
 from .measure import Measure, cluster_labels
 
@@ -53,7 +53,7 @@ def level_warnings(level: float) -> list[str]:
 
 def direction_warnings(measure: Measure) -> list[str]:
     """For a direction that was written down before the runs were seen."""
-    stated, known = measure.direction, measure.suggested_direction
+    stated, known = measure.direction, measure.scores.suggested_direction
     if known in (None, stated):
         return []
     source = "the log" if measure.scores.declared_directions else "its name"
@@ -85,6 +85,18 @@ def pooling_note(measure: Measure) -> list[str]:
                     f"{option('average_over', column)}."
                 ]
     return []
+
+
+def rollout_note(measure: Measure) -> list[str]:
+    """How a column was taken that could name either rollouts or whole runs."""
+    if column := measure.whole_runs:
+        return [f"Each {column!r} is taken as a whole run, so the interval is about new runs too."]
+    return [
+        f"Each {column!r} is taken as another try by the same model. For training seeds, use "
+        f"{option('clusters', column)}."
+        for column in measure.scores.rollout_columns
+        if {"seed", "run"} & set(words(column))
+    ]
 
 
 def once_each(warnings: Mapping[str, Sequence[str]], lead: str) -> list[str]:

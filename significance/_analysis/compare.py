@@ -10,20 +10,19 @@ from .._methods.t_test import subtract
 from .._methods.table import paired_table
 from .._results.comparison import Comparison
 from .._results.plan import Plan
-from .._results.record import REQUIREMENTS, Bounds, decision_on
+from .._results.record import REQUIREMENTS, decision_on
 from .._version import __version__
 from .._words import listing
 from ..runs._audit import Audits
 from ..runs._load import ROLES
 from ..runs._scores import Scores
-from .cautions import bounds_warnings, level_warnings, pooling_note, warnings_about
+from .cautions import bounds_warnings, level_warnings, pooling_note, rollout_note, warnings_about
 from .departures import departures
 from .doubts import Doubt, doubts_against_a_pass, incomparable, same_file, undoing
 from .estimate import audit_tables, worst_case
 from .gates import decide_gates
 from .measure import Measure, Options, cluster_name, measure_of, options_under
 from .missing import find
-from .seeds import rollout_note
 from .slices import sliced_differences
 from .votes import own_scores, preference_in
 from .wording import Words, items_to_settle
@@ -44,8 +43,9 @@ def compare_scores(
     verdict = finding.verdict(measure, margin)
 
     parts, slice_warnings = sliced_differences(measure)
-    gates = decide_gates(plan, measure, given, audits)
-    departed = departures(plan, measure, gates.measures)
+    trials = decide_gates(plan, measure, given, audits) if plan else []
+    gates, judged = tuple(t.result for t in trials), [t.measure for t in trials if t.finding]
+    departed = departures(plan, measure, judged) if plan else []
     obstacles = [text for text, undermines in departed if undermines]
     doubts, cautions = doubts_against_a_pass(measure), level_warnings(measure.level)
     if plan is None:
@@ -54,11 +54,12 @@ def compare_scores(
     if plan is None or plan.format > 1:
         obstacles += cautions
         cautions += bounds_warnings(measure)
-    decided = decision_on(gates.results, tuple(obstacles))
+    decided = decision_on(gates, tuple(obstacles))
 
     words = Words(measure, finding, margin)
     settle = items_to_settle(measure, found, margin, plan)
-    advice = [*words.missing(), *words.worst_case(worst), *gates.advice]
+    advice = [*words.missing(), *words.worst_case(worst)]
+    advice += [f"Gate {t.gate.name!r}: {text}" for t in trials for text in t.advice]
     if decided != "pass":
         left = plan.items - len(scores.ids) if plan is not None and sequential else None
         advice += words.next_steps(settle, left)
@@ -68,15 +69,14 @@ def compare_scores(
         *cautions,
         *warnings_about(measure),
         *audits.warnings,
-        *_idle_audits(audits, [each.scores.score for each in gates.measures]),
+        *_idle_audits(audits, [each.scores.score for each in judged]),
         *found.warnings,
         *position_warnings,
         *words.stopped_early(used),
         *slice_warnings,
-        *gates.warnings,
+        *(f"Gate {t.gate.name!r}: {text}" for t in trials for text in t.warnings),
     ]
     fixed, broken = _changed_ids(used)
-    ends = sorted(interval.estimate for interval in finding.extremes or ())
     return Comparison(
         verdict=verdict,
         summary=words.summary(),
@@ -102,19 +102,19 @@ def compare_scores(
         candidate=candidate,
         difference=found.interval,
         pvalue=float(found.pvalue or 0.0),
-        worst_case=Bounds(worst.low, worst.high) if worst else None,
+        worst_case=worst,
         table=paired_table(*used.values) if used.fits_a_table and measure.groups is None else None,
         preference=preference,
         items_to_settle=settle.items if settle else None,
         missing=int((~measure.complete).sum()),
         missing_rollouts=measure.lost_rollouts,
         missing_policy=measure.missing,
-        missing_bounds=Bounds(*ends) if ends else None,
-        missing_interval=Bounds(*finding.span) if ends else None,
+        missing_bounds=finding.missing_bounds,
+        missing_interval=finding.missing_interval,
         slices=parts,
         audit=audit_tables(measure),
         decision=decided,
-        gates=gates.results,
+        gates=gates,
         departures=tuple(text for text, _ in departed),
         obstacles=tuple(obstacles),
         open_doubts=_open_doubts(doubts, verdict),

@@ -16,12 +16,9 @@ Departure = tuple[str, bool]
 STRICTER = "clusters", "confidence_level", "method", "missing", "score_range"
 
 
-def departures(plan: Plan | None, main: Measure, gates: list[Measure]) -> list[Departure]:
+def departures(plan: Plan, main: Measure, gates: list[Measure]) -> list[Departure]:
     """Each departure, and whether it keeps the decision undecided, as none does in format 1."""
-    if plan is None:
-        return []
-    found = [*_runs(plan, main, gates), *_sizes(plan, main)]
-    found += _analysis(plan, main, gates)
+    found = [*_runs(plan, main, gates), *_sizes(plan, main), *_analysis(plan, main, gates)]
     if plan.audit != (audited := any(measure.truth for measure in (main, *gates))):
         # A gate that needs the audit answers for its absence, and leaves the others to be judged.
         unasked = not any(needs_audit(gate, plan) for gate in plan.gates)
@@ -95,7 +92,7 @@ def _analysis(plan: Plan, main: Measure, gates: list[Measure]) -> Iterator[Depar
         yield _differs("Clusters", planned if replaced else None, cluster), replaced
     # A log may correct a direction that the plan assumed, and a flag may not.
     stated = says_lower_is_better(plan, plan.score) is not None
-    unflagged = plan.direction if stated else main.suggested_direction or "higher"
+    unflagged = plan.direction if stated else main.scores.suggested_direction or "higher"
     if main.direction != unflagged:
         yield _differs("Better direction", unflagged, main.direction), True
     elif main.direction != plan.direction:

@@ -6,11 +6,10 @@ from .._results.tables import Description
 from .._words import counted
 from ..runs._audit import Audits
 from ..runs._scores import Scores
-from .cautions import level_warnings, pooling_note, warnings_about
+from .cautions import level_warnings, pooling_note, rollout_note, warnings_about
 from .estimate import agreement, estimate
 from .measure import Measure, Options, cluster_name, measure_of
 from .missing import extremes, is_bounded, missing_effect
-from .seeds import rollout_note
 from .slices import sliced_scores
 
 

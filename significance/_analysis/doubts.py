@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._methods.checks import Floats
+from .._methods.checks import Floats, Mask
 from .._words import counted, listing, option
 from ..runs._meanings import COUNTS, could_go_either_way, direction_of, is_quantity, meaning
 from ..runs._scores import Scores
 from ..runs._suspects import error_codes
-from .measure import Mask, Measure
+from .estimate import differing_runs
+from .measure import Measure
 from .missing import weight_lost
-from .seeds import differing_runs
 
 # The share of the evidence that may be lost without the pass having to hold in the worst case.
 TOLERATED_LOSS = 0.1

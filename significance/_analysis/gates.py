@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from .._results.plan import (
     needs_audit,
     says_lower_is_better,
 )
-from .._results.record import REASONS, Bounds, GateResult, as_reason, status_of
+from .._results.record import REASONS, GateResult, as_reason, status_of
 from .._results.statistic import Statistic
 from .._words import counted, listing, option, speaking_to
 from ..runs._audit import Audits
@@ -31,46 +31,24 @@ from .slices import ONE_CLUSTER
 from .wording import Words
 
 
-@dataclass(frozen=True)
-class Decided:
-    results: tuple[GateResult, ...] = ()
-    measures: list[Measure] = field(default_factory=list)
-    advice: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-
-
-def decide_gates(plan: Plan | None, main: Measure, given: Options, audits: Audits) -> Decided:
+def decide_gates(plan: Plan, main: Measure, given: Options, audits: Audits) -> list["Trial"]:
     """``given`` are those of the main score's options that the caller chose."""
-    if plan is None:
-        return Decided()
-    trials = [_Trial(gate, plan, main, given, audits) for gate in enforced_gates(plan)]
-
+    trials = [Trial(gate, plan, main, given, audits) for gate in enforced_gates(plan)]
     # Passing needs no correction, since every gate must pass. But any one gate can block a
     # release, so the chance of a false failure is shared among them. Holm's method shares it
     # again among those left after each failure.
-    results = [trial.result for trial in trials]
+    left = trials
     while True:
-        failed = sum(result.status == "fail" for result in results)
-        shares = 1 if plan.correction == "none" else len(results) - failed
-        for place, trial in enumerate(trials):
-            if results[place].status == "undecided":
-                results[place] = trial.test_for_failure(1 - (1 - main.level) / shares)
-        if plan.correction != "holm" or failed == sum(r.status == "fail" for r in results):
-            break
-    return Decided(
-        tuple(results),
-        [trial.measure for trial in trials if trial.finding],
-        [f"Gate {t.gate.name!r}: {text}" for t in trials for text in t.advice],
-        [f"Gate {t.gate.name!r}: {text}" for t in trials for text in t.warnings],
-    )
+        shares = 1 if plan.correction == "none" else len(left)
+        before, left = left, [t for t in left if not t.fails_at(1 - (1 - main.level) / shares)]
+        if plan.correction != "holm" or left == before:
+            return trials
 
 
-class _Trial:
+class Trial:
     """One gate, with the scores that it is about. Whatever goes wrong leaves only it undecided."""
 
-    def __init__(
-        self, gate: Gate, plan: Plan, main: Measure, given: Options, audits: Audits
-    ) -> None:
+    def __init__(self, gate: Gate, plan: Plan, main: Measure, given: Options, audits: Audits):
         self.gate, self.plan, self.main, self.given, self.audits = gate, plan, main, given, audits
         self.margin = gate.margin
         self.finding: Finding | None = None
@@ -129,8 +107,8 @@ class _Trial:
             baseline=baseline,
             candidate=candidate,
             difference=finding.estimate.interval,
-            worst_case=Bounds(worst.low, worst.high) if worst else None,
-            missing_interval=Bounds(*finding.span) if finding.extremes else None,
+            worst_case=worst,
+            missing_interval=finding.missing_interval,
             audit=audit_tables(measure),
         )
         if not self._is_the_main_analysis():
@@ -208,16 +186,15 @@ class _Trial:
                 gate_measure(self.gate, plan, planned, audits)[0],
             )
 
-    def test_for_failure(self, level: float) -> GateResult:
-        if self.can_fail:
+    def fails_at(self, level: float) -> bool:
+        if self.can_fail and self.result.status == "undecided":
             with self._keeping_trouble():
                 finding = self._find(replace(self.measure, level=level))
-                result = replace(self.result, adjusted_interval=finding.estimate.interval)
+                self.result = replace(self.result, adjusted_interval=finding.estimate.interval)
                 failed = status_of(self.measure.direction, finding.span, self.margin) == "fail"
                 if failed and not finding.unbounded:
-                    return replace(result, status="fail", reason=REASONS["fail"])
-                return result
-        return self.result
+                    self.result = replace(self.result, status="fail", reason=REASONS["fail"])
+        return self.result.status == "fail"
 
     def _find(self, measure: Measure) -> Finding:
         """A relative margin rests on the baseline's score, which is uncertain too.
@@ -231,11 +208,7 @@ class _Trial:
         scaled = find(replace(measure, stretch=-measure.sign * share))
         shift = -measure.sign * (self.margin or 0)
         seen, *ends = (mapped(each, lambda gap: gap + shift) for each in scaled.intervals)
-        return Finding(
-            replace(scaled.estimate, interval=seen),
-            (ends[0], ends[1]) if ends else None,
-            scaled.unbounded,
-        )
+        return replace(scaled, estimate=replace(scaled.estimate, interval=seen), extremes=ends)
 
     def _note_the_scores(self) -> None:
         """What can be said before any estimate, but for what is said of the main score already."""
@@ -309,14 +282,12 @@ def gate_measure(
     if whole.missing == "fail" and whole.score_range is None:
         # Without a range there is no worst score to count.
         whole = replace(whole, missing="bounds")
-    return _sliced(whole, gate)
+    return _sliced(whole, gate.slice) if gate.slice else (whole, [])
 
 
-def _sliced(measure: Measure, gate: Gate) -> tuple[Measure, list[str]]:
-    if not gate.slice:
-        return measure, []
+def _sliced(measure: Measure, wanted: dict[str, str]) -> tuple[Measure, list[str]]:
     chosen, warnings = np.ones(len(measure.items), bool), []
-    for column, value in gate.slice.items():
+    for column, value in wanted.items():
         labels = measure.scores.labels("slice", column)
         found = sorted(set(labels))
         spellings = [label for label in found if folded(label) == folded(value)]

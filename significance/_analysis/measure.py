@@ -9,27 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._methods import checks
-from .._methods.checks import Floats, Ints, Range, is_pass_fail
+from .._methods.checks import Floats, Ints, Mask, Range, is_pass_fail
 from .._methods.clusters import if_shared, renumbered
 from .._methods.default import METHODS
-from .._methods.results import Interval
+from .._methods.results import Design, Interval
 from .._methods.sequential import sequential_test
+from .._methods.suites import Suite
 from .._results.plan import MISSING, Plan, overall_margin, says_lower_is_better
 from .._results.statistic import Statistic
 from .._words import counted, listing, option, quoted
 from ..runs._audit import Labels
-from ..runs._meanings import (
-    Direction,
-    as_gains,
-    could_go_either_way,
-    direction_of,
-    is_quantity,
-    sign_of,
-)
+from ..runs._meanings import Direction, as_gains, is_quantity, sign_of
 from ..runs._memory import as_label
 from ..runs._scores import Scores
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,8 +65,6 @@ class Measure:
     # Whether each single rollout is a pass or a fail.
     pass_fail: bool
     direction: Direction
-    # What the log, or failing that the name, says of the direction.
-    suggested_direction: Direction | None
     method: str
     statistic: Statistic
     missing: str
@@ -181,6 +171,18 @@ class Measure:
         return None if self.clusters is None else renumbered(self.clusters[self.analysed])
 
     @property
+    def design(self) -> Design:
+        return Design(self.cluster_codes, self.score_range, self.level, self.method, self.seed)
+
+    @cached_property
+    def suite(self) -> Suite | None:
+        """The analysed items' groups, if their mean is averaged over several."""
+        if self.groups is None or self.weights is None:
+            return None
+        present, groups = np.unique(self.groups[self.analysed], return_inverse=True)
+        return Suite(groups, self.weights[present], self.design) if groups.any() else None
+
+    @property
     def cluster_count(self) -> int | None:
         return None if self.cluster_codes is None else int(self.cluster_codes.max(initial=0)) + 1
 
@@ -196,7 +198,7 @@ class Measure:
     @property
     def direction_is_assumed(self) -> bool:
         """Whether nothing says which way is better, so that higher is taken to be."""
-        return self.options.lower_is_better is None and self.suggested_direction is None
+        return self.options.lower_is_better is None and self.scores.suggested_direction is None
 
     def verdict_of(self, interval: Interval, margin: float | None) -> str:
         least, most = as_gains(self.direction, interval.low, interval.high)
@@ -226,8 +228,7 @@ def measure_of(
     checks.choice("missing", missing, MISSING)
     if options.lower_is_better not in (None, True, False):
         raise ValueError(f"lower_is_better must be True or False, got {options.lower_is_better!r}")
-    suggested = _suggested_direction(scores)
-    direction: Direction = suggested or "higher"
+    direction: Direction = scores.suggested_direction or "higher"
     if options.lower_is_better is not None:
         direction = "lower" if options.lower_is_better else "higher"
     complete = np.asarray((scores.rollouts > 0).all(axis=0))
@@ -242,7 +243,6 @@ def measure_of(
         score_range=score_range,
         pass_fail=scores.pass_fail and score_range in (None, (0, 1)),
         direction=direction,
-        suggested_direction=suggested,
         method=method,
         statistic=Statistic.parse(options.statistic or "mean"),
         missing=missing,
@@ -257,22 +257,6 @@ def measure_of(
     checks.margin(options.margin, measure.score_range)
     _refuse_combinations(measure)
     return measure
-
-
-def _suggested_direction(scores: Scores) -> Direction | None:
-    """Unless the caller says which way is better, the log does, and failing that the name."""
-    declared = scores.declared_directions
-    if len(declared) == 1:
-        return declared.pop()
-    # Passes and fails are no amount of time or memory, whatever their name.
-    amount = is_quantity(scores.score) and scores.pass_fail
-    misnamed = amount and any(0 in row and 1 in row for row in scores.means)
-    if misnamed or (scores.unnamed and scores.outside(0, 1)):
-        return None
-    # A name that may or may not be an amount's is taken as one if the scores are no shares.
-    if could_go_either_way(scores.score) and scores.outside(0, 1):
-        return "lower"
-    return direction_of(scores.score)
 
 
 def cluster_labels(scores: Scores, options: Options) -> Any:

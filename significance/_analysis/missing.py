@@ -3,14 +3,17 @@
 The bounds are those of Horowitz and Manski (2000).
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .._methods.checks import Mask
 from .._methods.results import Estimate, Interval, mapped
+from .._results.record import Bounds
 from .._words import counted, listing, option
 from .estimate import estimate
-from .measure import Mask, Measure
+from .measure import Measure
 
 # A stand-in for no limit, as a multiple of the largest score.
 _FAR = 1e9
@@ -22,17 +25,25 @@ class Finding:
 
     estimate: Estimate
     # The intervals with every missing score set to make the difference least, and greatest.
-    extremes: tuple[Interval, Interval] | None = None
+    extremes: Sequence[Interval] = ()
     # Scores are missing, and nothing limits what they might be.
     unbounded: bool = False
 
     @property
     def intervals(self) -> list[Interval]:
-        return [self.estimate.interval, *(self.extremes or ())]
+        return [self.estimate.interval, *self.extremes]
 
     @property
     def span(self) -> tuple[float, float]:
         return min(i.low for i in self.intervals), max(i.high for i in self.intervals)
+
+    @property
+    def missing_bounds(self) -> Bounds | None:
+        return Bounds(*sorted(end.estimate for end in self.extremes)) if self.extremes else None
+
+    @property
+    def missing_interval(self) -> Bounds | None:
+        return Bounds(*self.span) if self.extremes else None
 
     def verdict(self, measure: Measure, margin: float | None) -> str:
         """The verdict that holds whatever the missing scores are."""

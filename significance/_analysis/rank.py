@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -14,11 +13,10 @@ from .._methods.results import Estimate, Interval
 from .._results.tables import Ranking, RankRange, Standing
 from .._words import listing, option
 from ..runs._scores import Scores
-from .cautions import level_warnings, once_each, pooling_note, warnings_about
-from .estimate import designs, each_rollout, estimate
+from .cautions import level_warnings, once_each, pooling_note, rollout_note, warnings_about
+from .estimate import each_rollout, estimate, item_floor
 from .measure import Measure, Options, cluster_name, measure_of
 from .missing import is_bounded, missing_effect, systems_lacking
-from .seeds import rollout_note, suite_of
 
 _NAMED_IN_SUMMARY = 5
 
@@ -125,7 +123,7 @@ def _ahead(
 
 def _all_at_once(both: Measure, split: int) -> tuple[Mask, Floats]:
     """Whether each system before the split leads each after it; and the p-value, or else NaN."""
-    suite, quantile = suite_of(both), both.statistic.quantile
+    suite, quantile = both.suite, both.statistic.quantile
     values = each_rollout(both)[0] if quantile else both.values
     if quantile:
         own = np.quantile(values, quantile, axis=1)
@@ -136,15 +134,12 @@ def _all_at_once(both: Measure, split: int) -> tuple[Mask, Floats]:
     if both.whole_runs or not len(pairs):
         return leads, pvalues
     if quantile:
-        shared: dict[str, Any] = dict(level=both.level, seed=both.seed)
-        units = [each_rollout(each)[1] for each in designs(both)]
-        found = [quantile_pvalues(values, pairs, quantile, clusters=c, **shared) for c in units]
-        pvalues[leads] = np.max(found, axis=0)
+        designs = [each_rollout(each)[1] for each in item_floor(both)]
+        pvalues[leads] = np.max([quantile_pvalues(values, pairs, quantile, d) for d in designs], 0)
     elif suite:
         pvalues[leads] = suite.pvalues(values, pairs)
     elif both.method == "auto":
-        rows, columns, clusters = values[:split], values[split:], both.cluster_codes
-        pvalues = pair_pvalues(rows, columns, clusters=clusters, score_range=both.score_range)
+        pvalues = pair_pvalues(values[:split], values[split:], both.design)
     return leads, pvalues
 
 

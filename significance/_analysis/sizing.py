@@ -1,25 +1,41 @@
-"""Size a plan, and say how likely each of its gates is to pass."""
+"""Size a plan, and say how likely each of its gates is to pass.
+
+A pilot's runs show how each gate's items vary. Its own gain sizes nothing.
+"""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import scipy
 
 from .._methods import checks
+from .._methods.audits import audit_noise
+from .._methods.checks import Floats
+from .._methods.clusters import FEW_CLUSTERS, design_effect
+from .._methods.default import enough_differ
 from .._methods.forecast import Forecast, fewest_items, joint_power
+from .._methods.repeats import split_variance
+from .._methods.seeds import luck_of_runs
+from .._methods.t_test import subtract
 from .._results.plan import Gate, Plan, enforced_gates, overall_margin
-from .._words import listing
+from .._results.record import status_of
+from .._words import counted, listing, speaking_to
 from ..runs._audit import Audits
 from ..runs._meanings import is_quantity
 from ..runs._scores import Scores
-from .cautions import once_each
-from .pilot import Figures, fitted_to_pilot, pilot_figures
+from .cautions import once_each, warnings_about
+from .estimate import audited, estimate, own_score, spreads_of
+from .gates import gate_measure
+from .measure import Measure, Options, measure_of, options_under
+from .missing import is_bounded
 
 # A gate that a harmless change passes less often than this gets a warning.
 _RARELY = 0.5
 # Where nothing is known of the scores, the share of items taken to flip between two runs.
 _USUAL_CHURN = 0.1
+_FEW_ITEMS = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +65,22 @@ class Expected:
 
 
 @dataclass(frozen=True)
+class Figures:
+    """What is known of one gate before the runs."""
+
+    gate: Gate
+    on_main: bool
+    # The forecast, at no gain. Without one, ``words`` say what it would take.
+    forecast: Forecast | None
+    words: str
+    # Each pilot item's part in the gain, from which to tell how the gates move together.
+    parts: Floats | None = None
+    warnings: tuple[str, ...] = ()
+    # How the pilot itself falls short of the gate, if it does.
+    breach: str | None = None
+
+
+@dataclass(frozen=True)
 class Sized:
     plan: Plan
     # The paragraphs of the plan's ``sizing``.
@@ -62,8 +94,8 @@ def size_plan(plan: Plan, expected: Expected, pilot: tuple[Scores, Audits] | Non
     """Fill in the items needed or, if their number is given, the power that they have."""
     _check_expected(plan, expected, pilot is not None)
     if pilot:
-        plan = fitted_to_pilot(plan, *pilot, expected.repeats)
-        known = pilot_figures(plan, *pilot, expected.cluster_size, expected.labels)
+        plan = _fitted_to_pilot(plan, *pilot, expected.repeats)
+        known = _pilot_figures(plan, *pilot, expected)
     else:
         known = [_given_figures(gate, plan, expected) for gate in enforced_gates(plan)]
     hoped = [(each, forecast) for each in known if (forecast := _hoped_for(each, expected))]
@@ -308,3 +340,182 @@ def _given_figures(gate: Gate, plan: Plan, given: Expected) -> Figures:
     if forecast.method == "bounded" and forecast.width:
         words += f", for the bounded test on scores from {low:g} to {high:g}"
     return Figures(gate, True, forecast, f"{words}.")
+
+
+def _fitted_to_pilot(plan: Plan, scores: Scores, audits: Audits, repeats: int | None) -> Plan:
+    """The plan with the pilot's rollouts, clusters and judged metrics, unless it has its own."""
+
+    def marked(gate: Gate) -> Gate:
+        return replace(gate, audit=True) if audits.of(scores.metric(gate.metric), scores) else gate
+
+    tried = scores.tried.ravel()
+    return replace(
+        plan,
+        repeats=int(np.bincount(tried[tried > 0]).argmax()) if repeats is None else repeats,
+        cluster=plan.cluster or scores.declared_cluster,
+        gates=tuple(map(marked, plan.gates)),
+    )
+
+
+def _pilot_figures(plan: Plan, scores: Scores, audits: Audits, given: Expected) -> list[Figures]:
+    main = measure_of(scores, options_under(plan, Options()), truth=audits.truths.get(None))
+    if len(main.analysed) < 2:
+        raise ValueError("a pilot needs at least 2 items with a score in both runs")
+    # By how much the real run's clusters will be larger than the pilot's.
+    growth = given.cluster_size / _cluster_size(main) if given.cluster_size else 1.0
+    found = []
+    for gate in enforced_gates(plan):
+        try:
+            with speaking_to("gate"):
+                measure, warnings = gate_measure(gate, plan, main, audits)
+                warnings += warnings_about(measure)
+        except ValueError as error:
+            raise ValueError(f"gate {gate.name!r}: {error}") from None
+        on_main = measure.scores is scores
+        try:
+            forecast, words, parts = _forecast(gate, plan, measure, growth, given.labels)
+        except ValueError as error:
+            found.append(Figures(gate, on_main, None, f"{error}."))
+        else:
+            warnings += [*audits.warnings, *_weaknesses(measure)]
+            breach = _breach(measure, forecast.margin)
+            found.append(Figures(gate, on_main, forecast, words, parts, tuple(warnings), breach))
+    return found
+
+
+def _breach(measure: Measure, margin: float) -> str | None:
+    """A power is for a candidate as hoped, and the pilot may show that this one is not."""
+    seen = estimate(measure).interval
+    clear = status_of(measure.direction, (seen.low, seen.high), margin) == "fail"
+    if not clear and not (margin and measure.sign * seen.estimate < -margin):
+        return None
+    return (
+        f"The pilot {'already fails' if clear else 'is on the wrong side of'} this gate: the "
+        f"difference is {seen.estimate:+.3g} ({seen.low:+.3g} to {seen.high:+.3g})."
+    )
+
+
+def _forecast(
+    gate: Gate, plan: Plan, measure: Measure, growth: float, labels: int | None
+) -> tuple[Forecast, str, Floats]:
+    if len(measure.analysed) < 2:
+        raise ValueError("the pilot has fewer than 2 of its items")
+    sign, margin = measure.sign, gate.margin or 0.0
+    if gate.relative_margin:
+        margin = gate.relative_margin * own_score(measure, 0).interval.estimate
+        if margin <= 0:
+            raise ValueError("a relative margin needs a baseline above 0")
+        if not (measure.truth or plan.stopping == "sequential"):
+            measure = replace(measure, stretch=-sign * gate.relative_margin)
+    old, new = measure.values
+    gains = sign * subtract(old * (1 + measure.stretch), new)
+    low, high = measure.score_range or (0, 0)
+    forecast = Forecast(
+        margin=margin,
+        method=measure.method,
+        confidence_level=plan.confidence_level,
+        variance=float(gains.var(ddof=1)),
+        differing=float(np.mean(gains != 0)),
+        width=high - low or None,
+        share=len(measure.analysed) / len(measure.scores.ids),
+    )
+    forecast, words = _over_rollouts(forecast, measure, plan.repeats)
+    if measure.truth and labels:
+        noise = audit_noise(*audited(measure))
+        forecast = replace(forecast, variance=noise.total, audit=noise, labels=labels)
+        words = (
+            f"a variance of about {noise.total:.3g} in true differences, of which the judge "
+            f"misses {noise.variance:.3g}"
+        )
+    elif not forecast.variance:
+        raise ValueError("the pilot's items do not vary, so it needs a larger pilot")
+
+    scaled_passes = measure.stretch and measure.pass_fail
+    if measure.statistic.quantile or measure.groups is not None or scaled_passes:
+        # These have no variance for one item, so it is worked back from the pilot's interval.
+        width = estimate(replace(measure, level=0.95, whole_runs=None)).interval.width
+        error = width / (2 * scipy.special.ndtri(0.975))
+        variance = float(error**2 * len(gains))
+        forecast = replace(forecast, variance=variance, method="t", pass_fail=False)
+        words = f"a standard error of {error:.3g} on {counted(len(gains), 'item')}"
+    elif measure.cluster_codes is not None:
+        forecast = _in_clusters(forecast, measure, gains, growth)
+        words += (
+            f", and a design effect of {forecast.design_effect:.3g} in clusters of "
+            f"{forecast.cluster_size:.3g}"
+        )
+    if measure.whole_runs:
+        luck = luck_of_runs(spreads_of(measure), plan.repeats)
+        forecast = replace(forecast, runs=luck, method="t")
+        words += f"; whole runs, {plan.repeats} a side, add an error of {luck.variance**0.5:.3g}"
+    parts = np.zeros(len(measure.scores.ids))
+    parts[measure.analysed] = gains - gains.mean()
+    return forecast, f"The pilot shows {words}.", parts
+
+
+def _over_rollouts(forecast: Forecast, measure: Measure, repeats: int) -> tuple[Forecast, str]:
+    """From the pilot's number of rollouts to the plan's."""
+    scores, (old, new) = measure.scores, measure.values
+    rollouts = scores.tried[:, measure.analysed]
+    plain_mean = measure.statistic.is_mean
+    if measure.pass_fail and (
+        measure.statistic.attempts == repeats == rollouts.max() or (plain_mean and repeats == 1)
+    ):
+        differing = float(np.mean(old * (1 - new) + new * (1 - old)))
+        words = f"disagreement on {differing:.1%} of items"
+        if not differing:
+            differing = 1 / len(old)
+            words += f" (the plan allows for 1 in {len(old):,})"
+        return replace(forecast, pass_fail=True, differing=differing, variance=differing), words
+    if plain_mean and (scores.rollouts[:, measure.analysed].max(axis=1) > 1).all():
+        cube = scores.by_rollout[:, measure.items[measure.complete]]
+        within = split_variance(cube[0] * (1 + measure.stretch), cube[1]).within
+        between = max(forecast.variance - within * float(np.mean(1 / rollouts.clip(1))), 0)
+        forecast = replace(forecast, variance=between + within / repeats)
+        return forecast, f"variances of {between:.3g} between items and {within:.3g} within"
+    if repeats < np.median(rollouts):
+        raise ValueError(f"it needs a pilot with {counted(repeats, 'rollout')} of each item")
+    words = f"a variance of {forecast.variance:.3g} between items"
+    if repeats > rollouts.max():
+        words += " (it has too few rollouts to show what more would add, so none is counted on)"
+    return forecast, words
+
+
+def _in_clusters(forecast: Forecast, measure: Measure, gains: Floats, growth: float) -> Forecast:
+    """What a cluster's items share stays the same, however many items or rollouts there are."""
+    size, shared, clusters = _cluster_size(measure), 0.0, measure.cluster_codes
+    assert clusters is not None
+    if size > 1 and np.ptp(gains) and forecast.variance:
+        excess = max(design_effect(gains, clusters=clusters) - 1, 0)
+        shared = excess * float(gains.var(ddof=1)) / (size - 1) / forecast.variance
+    size = max(size * growth, 1)
+    return replace(forecast, design_effect=1 + (size - 1) * shared, cluster_size=size)
+
+
+def _cluster_size(measure: Measure) -> float:
+    """The size of the average item's cluster."""
+    if measure.cluster_codes is None:
+        return 1.0
+    sizes = np.bincount(measure.cluster_codes)
+    return float(sizes @ sizes / sizes.sum())
+
+
+def _weaknesses(measure: Measure) -> list[str]:
+    found, clusters = [], measure.cluster_count
+    rough = "so its figures are rough and the power may be much lower. Run a larger pilot."
+    if len(measure.analysed) < _FEW_ITEMS:
+        found.append(f"The pilot has only {len(measure.analysed)} items, {rough}")
+    elif not enough_differ(subtract(*measure.values), None):
+        found.append(f"Few of the pilot's items vary, {rough}")
+    elif clusters is not None and clusters < FEW_CLUSTERS:
+        found.append(f"The pilot has only {clusters} clusters, {rough}")
+    if measure.truth:
+        audited = min(np.isin(measure.analysed, each.items).sum() for each in measure.truth)
+        if audited < _FEW_ITEMS:
+            found.append(f"The pilot's audit covers only {audited} items, {rough}")
+    if is_bounded(measure):
+        found.append(
+            "The pilot has missing scores. The power does not allow for any, and under missing = "
+            '"bounds" each counts against the candidate.'
+        )
+    return found

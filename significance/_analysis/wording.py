@@ -10,10 +10,11 @@ import scipy
 from .._methods.audits import audit_noise
 from .._methods.default import enough_differ
 from .._methods.power import items_needed
-from .._methods.results import Estimate, Interval, format_pvalue
+from .._methods.results import Estimate, format_pvalue
 from .._methods.t_test import subtract
 from .._results.blocks import Units, WinRates
 from .._results.plan import Plan
+from .._results.record import Bounds
 from .._words import counted, option
 from ..runs._meanings import as_gains
 from .estimate import audited, estimate
@@ -165,7 +166,7 @@ class Words:
             return f"a win rate as poor as {self.units.exact(threshold)}"
         return f"a loss of {self.units.exact(self.margin or 0)}"
 
-    def worst_case(self, worst: Interval | None, *, to_pass: bool = False) -> list[str]:
+    def worst_case(self, worst: Bounds | None, *, to_pass: bool = False) -> list[str]:
         """What unseen items would undo the verdict, if the bounded interval does not share it."""
         measure, units = self.measure, self.units
         if worst is None or measure.score_range is None or self.verdict == "inconclusive":
@@ -189,15 +190,13 @@ class Words:
             lost.append(f"{counted(measure.lost_rollouts, 'rollout')} of scored items errored")
         if not lost:
             return []
-        if self.finding.extremes:
-            ends = sorted(interval.estimate for interval in self.finding.extremes)
+        effect = missing_effect(measure)
+        if ends := self.finding.missing_bounds:
             effect = (
                 f"Depending on those scores, the {units.noun} is anywhere from "
-                f"{units.span(*ends)}{units.unit}, and its interval spans "
+                f"{units.span(ends.low, ends.high)}{units.unit}, and its interval spans "
                 f"{units.span(*self.finding.span)}."
             )
-        else:
-            effect = missing_effect(measure)
         return [f"{', and '.join(lost)}. {effect}"]
 
     def stopped_early(self, used: Measure) -> list[str]:

@@ -16,7 +16,7 @@ import numpy as np
 from .checks import Floats, Ints, Mask
 from .clusters import FEW_CLUSTERS, cautious_standard_error, if_shared, renumbered, standard_error
 from .judges import AUDIT_NAMES, FEW_LABELS, METHOD, UNLIKELY_Z, correct_passes
-from .results import Estimate, clipped
+from .results import Design, Estimate, clipped
 from .t_test import ENOUGH_DIFFER, t_interval
 
 # With fewer labels a fitted slope adds more noise than it removes, so the labels stand alone.
@@ -55,26 +55,18 @@ class AuditNoise:
     largest_error: float
 
 
-def correct_for_judge(
-    systems: Sequence[Audited],
-    *,
-    clusters: Ints | None = None,
-    score_range: tuple[float, float] | None = None,
-    confidence_level: float = 0.95,
-    method: str = "auto",
-) -> list[Estimate]:
+def correct_for_judge(systems: Sequence[Audited], design: Design) -> list[Estimate]:
     """Each system's true mean score, followed by their difference if there are two.
 
     Each system needs labels on two or more items, drawn at random or as whole random clusters.
-    ``method`` says when to allow for judge errors that the audit did not see: when it saw few
-    ("auto"), never ("t"), or always and as large as ``score_range`` permits ("bounded").
+    The method says when to allow for judge errors that the audit did not see: when it saw few
+    ("auto"), never ("t"), or always and as large as the range permits ("bounded").
     """
-    if clusters is not None:
-        clusters = if_shared(renumbered(clusters))
-    seen = _seen(systems)
+    clusters = None if design.clusters is None else if_shared(renumbered(design.clusters))
+    seen, score_range, method = _seen(systems), design.score_range, design.method
     if clusters is None and score_range in (None, (0, 1)) and np.isin(seen, (0, 1)).all():
         # Independent passes and fails have an interval of their own, good for very small audits.
-        return correct_passes([(each.judged, each.truth) for each in systems], confidence_level)
+        return correct_passes([(each.judged, each.truth) for each in systems], design.level)
 
     low, high = score_range or (-math.inf, math.inf)
     largest_error = float(np.ptp(seen))
@@ -103,7 +95,7 @@ def correct_for_judge(
             for doubt in _doubts(system, clusters)
         )
         name = METHOD if clusters is None else f"{METHOD}, by cluster (CR2)"
-        return Estimate(*t_interval(mean, error, df, confidence_level), name, warnings)
+        return Estimate(*t_interval(mean, error, df, design.level), name, warnings)
 
     own = [estimate(1)] if len(systems) == 1 else [estimate(1, 0), estimate(0, 1)]
     own = [clipped(replace(score, pvalue=None), (low, high)) for score in own]

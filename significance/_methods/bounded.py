@@ -14,27 +14,24 @@ import scipy
 
 from .binomial import critical_z
 from .checks import Floats, Ints
-from .results import Interval
+from .results import Estimate, Interval
 
 _BINS = 2**16
 
 
 def bounded_mean(
-    values: Floats, low: float, high: float, confidence_level: float, *, weight: float = 1.0
-) -> tuple[Interval, float]:
-    """The interval, and the two-sided p-value for a mean of zero.
-
-    ``weight`` is what one item is worth, where items are not independent.
-    """
+    values: Floats, low: float, high: float, level: float, weight: float = 1.0
+) -> Estimate:
+    """``weight`` is what one item is worth, where items are not independent."""
     distinct, counts = _tally(values, low, high)
     worth = weight * counts.astype(np.float64)
-    span, z = high - low, critical_z(confidence_level)
+    span, z = high - low, critical_z(level)
     below = _LowerTail((distinct - low) / span, worth)
     # The upper tail is the lower tail of the values turned upside down.
     above = _LowerTail((high - distinct) / span, worth)
     ends = low + span * below.bound(z), high - span * above.bound(z)
     pvalue = min(1.0, 2 * below.chance(-low / span), 2 * above.chance(high / span))
-    return Interval(float(values.mean()), *ends, confidence_level), pvalue
+    return Estimate(Interval(float(values.mean()), *ends, level), pvalue, "test for bounded scores")
 
 
 def _tally(values: Floats, low: float, high: float) -> tuple[Floats, Ints]:

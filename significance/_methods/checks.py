@@ -136,6 +136,11 @@ def is_pass_fail(score_range: Range | None, *runs: Floats) -> bool:
     return unit_range and all(((run == 0) | (run == 1) | np.isnan(run)).all() for run in runs)
 
 
+def is_constant(values: Floats) -> bool:
+    """True if the values differ by no more than rounding."""
+    return bool(np.ptp(values) <= 1e-12 * np.abs(values).max())
+
+
 def pass_fail(name: str, values: Floats) -> None:
     bad = (values != 0) & (values != 1) & ~np.isnan(values)
     refuse_where(name, values, bad, "pass/fail scores must be 0 or 1")

@@ -10,7 +10,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from . import checks
-from .checks import Floats, Ints, ScoresLike, by_id
+from .checks import Floats, Ints, ScoresLike, by_id, is_constant
 
 FEW_CLUSTERS = 10
 
@@ -128,11 +128,6 @@ def item_worth(values: Floats, codes: Ints) -> float:
         # The ratio is itself a rough estimate, so raise it as a 95% t interval would. Ours.
         ratio *= float(scipy.special.stdtrit(df, 0.975) / scipy.special.ndtri(0.975)) ** 2
     return 1 / max(1.0, ratio)
-
-
-def is_constant(values: Floats) -> bool:
-    """True if the values differ by no more than rounding."""
-    return bool(np.ptp(values) <= 1e-12 * np.abs(values).max())
 
 
 def all_alike(values: Floats, codes: Ints) -> bool:

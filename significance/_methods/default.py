@@ -23,33 +23,15 @@ from typing import Literal, get_args
 import numpy as np
 
 from .._words import option
+from . import clusters, t_test
 from .bounded import bounded_mean
 from .changes import limits_of_change, moved, no_reward_for_breaking, seen_range, step_of
-from .checks import Floats, Ints, Mask, Range, is_pass_fail
-from .clusters import (
-    FEW_CLUSTERS,
-    all_alike,
-    cautious_standard_error,
-    cluster_warnings,
-    few_cluster_warnings,
-    is_constant,
-    item_worth,
-    shared_codes,
-    standard_error,
-    varying_clusters,
-)
+from .checks import Floats, Ints, Mask, Range, is_constant, is_pass_fail
+from .clusters import all_alike, cluster_warnings, standard_error
 from .intervals import difference_interval, proportion_interval
 from .mcnemar import mcnemar
-from .results import Estimate, clipped, widest
-from .t_test import (
-    ENOUGH_DIFFER,
-    LOPSIDED,
-    little_variation_warnings,
-    lopsided_warnings,
-    skew_of,
-    subtract,
-    t_interval,
-)
+from .results import Design, Estimate, clipped, widest
+from .t_test import ENOUGH_DIFFER, LOPSIDED, skew_of, subtract, t_interval
 from .table import paired_table
 
 Method = Literal["auto", "t", "bounded"]
@@ -69,22 +51,13 @@ _DOMINATED = (
 )
 
 
-def estimate_difference(
-    old: Floats,
-    new: Floats,
-    *,
-    method: str = "auto",
-    clusters: Ints | None,
-    score_range: Range | None,
-    confidence_level: float,
-    scale: float = 1.0,
-) -> Estimate:
+def estimate_difference(old: Floats, new: Floats, design: Design, scale: float = 1.0) -> Estimate:
     """The mean of ``new - scale * old``, with an interval and a p-value that agree."""
-    level, known = confidence_level, score_range is not None
+    method, level, score_range = design.method, design.level, design.score_range
     exact = method != "t" and is_pass_fail(score_range, old, new)
     differences = subtract(scale * old, new)
     # Scaling makes equal scores differ, but they still show nothing of how a score can change.
-    changes = subtract(old, new) if known else differences
+    changes = subtract(old, new) if score_range else differences
     limits = limits_of_change(old, new, score_range, scale)
 
     def analyse(codes: Ints | None) -> Estimate:
@@ -94,30 +67,24 @@ def estimate_difference(
         if method == "t" or (method == "auto" and varied):
             found = _t_test(differences, codes, level, method)
         else:
-            found = _bounded(differences, codes, limits, known, level)
+            found = _bounded(differences, codes, limits, design)
             # Clusters that all change alike may be copies of one item each.
-            if codes is not None and found.interval.estimate and all_alike(differences, codes):
+            if codes is not None and differences.mean() and all_alike(differences, codes):
                 found = _by_whole_clusters(found, differences, codes, limits)
-        if method == "bounded" and known and codes is None:
+        if method == "bounded" and score_range and codes is None:
             found = replace(found, warnings=_leaning_warnings(differences, found))
         if method == "auto" and (found.widened or not varied):
             step = step_of(old, new, limits[1])
             found = _as_if_more_changed(found, differences, changes == 0, step, codes)
-        return replace(clipped(found, limits if known else None), name=f"paired {found.name}")
+        return replace(clipped(found, score_range and limits), name=f"paired {found.name}")
 
-    return _item_floor(analyse, shared_codes(clusters), always=exact)
+    return _item_floor(analyse, clusters.shared_codes(design.clusters), always=exact)
 
 
-def estimate_score(
-    scores: Floats,
-    *,
-    method: str = "auto",
-    clusters: Ints | None,
-    score_range: Range | None,
-    confidence_level: float,
-) -> Estimate:
+def estimate_score(scores: Floats, design: Design) -> Estimate:
     """One system's mean score. An item differs if it is not at the median."""
-    level, limits = confidence_level, score_range or seen_range(scores)
+    method, level, score_range = design.method, design.level, design.score_range
+    limits = score_range or seen_range(scores)
 
     def analyse(codes: Ints | None) -> Estimate:
         if method != "t" and codes is None and is_pass_fail(score_range, scores):
@@ -128,15 +95,15 @@ def estimate_score(
             if method == "auto" and codes is not None:
                 found = _lopsided_clusters(found, scores, codes)
         else:
-            found = _bounded(scores, codes, limits, score_range is not None, level)
+            found = _bounded(scores, codes, limits, design)
         if method == "auto" and codes is not None:
             # Failures may come a cluster at a time, and too few clusters vary to show if they do.
-            varying = varying_clusters(scores, codes)
-            if varying < FEW_CLUSTERS and 2 * varying <= codes.max():
+            varying = clusters.varying_clusters(scores, codes)
+            if varying < clusters.FEW_CLUSTERS and 2 * varying <= codes.max():
                 found = _by_whole_clusters(found, scores, codes, limits)
         return replace(clipped(found, score_range), pvalue=None)
 
-    codes = shared_codes(clusters)
+    codes = clusters.shared_codes(design.clusters)
     return analyse(codes) if method == "bounded" else _item_floor(analyse, codes)
 
 
@@ -144,51 +111,50 @@ def _exact(old: Floats, new: Floats, scale: float, level: float) -> Estimate:
     """McNemar's test. The bounded one is the same test, and reaches a scaled baseline too."""
     if scale != 1:
         found = bounded_mean(new - scale * old, min(-scale, 0), max(1 - scale, 1), level)
-        return Estimate(*found, "paired test for bounded scores")
+        return replace(found, name=f"paired {found.name}")
     table = paired_table(old, new)
     interval = difference_interval(table, confidence_level=level)
     return Estimate(interval, mcnemar(table).pvalue, "McNemar's exact test", basis="counts")
 
 
-def enough_differ(differences: Floats, clusters: Ints | None) -> bool:
+def enough_differ(differences: Floats, codes: Ints | None) -> bool:
     """Whether the sample shows enough of its spread for a t-test to rest on."""
     if np.count_nonzero(differences) < ENOUGH_DIFFER or is_constant(differences):
         return False
-    return clusters is None or not all_alike(differences, clusters)
+    return codes is None or not all_alike(differences, codes)
 
 
-def _t_test(values: Floats, clusters: Ints | None, level: float, method: str) -> Estimate:
+def _t_test(values: Floats, codes: Ints | None, level: float, method: str) -> Estimate:
     if len(values) < 2:
         raise ValueError(f"a t-test needs at least 2 items; use {option('method', 'auto')}")
-    found = _plain_t(values, clusters, level)
-    if method == "auto" and clusters is None:
+    found = _plain_t(values, codes, level)
+    if method == "auto" and codes is None:
         found = _long_tail(found, values)
     elif method == "t" and not enough_differ(values, None):
         doubts = (
             f"{doubt} {option('method', 'auto')} allows for that."
-            for doubt in little_variation_warnings(values)
+            for doubt in t_test.little_variation_warnings(values)
         )
         found = replace(found, warnings=(*doubts, *found.warnings))
     return found
 
 
-def _bounded(
-    values: Floats, clusters: Ints | None, limits: Range, known: bool, level: float
-) -> Estimate:
-    """``limits`` is the range of the values if ``known``, and otherwise a stand-in for it."""
-    weight = 1.0 if clusters is None else item_worth(values, clusters)
-    bounded = Estimate(
-        *bounded_mean(values, *limits, level, weight=weight), "test for bounded scores"
-    )
-    if known and clusters is None:
+def _bounded(values: Floats, codes: Ints | None, limits: Range, design: Design) -> Estimate:
+    """``limits`` is the range of the values or, if the scores have none, a stand-in for it."""
+    known, level = design.score_range is not None, design.level
+    weight = 1.0 if codes is None else clusters.item_worth(values, codes)
+    bounded = bounded_mean(values, *limits, level, weight=weight)
+    if known and codes is None:
         return bounded
     give_range = f"If the scores have a fixed range, give it with {option('score_range')}."
     if len(values) == 1:
         return replace(bounded, warnings=(f"One item shows no spread. {give_range}",))
-    found = widest(_plain_t(values, clusters, level), _plain_t(values, None, level))
-    doubts = () if known else little_variation_warnings(values) or lopsided_warnings(values)
-    if not known and not doubts:
-        return found
+    found = widest(_plain_t(values, codes, level), _plain_t(values, None, level))
+    doubts: tuple[str, ...] = ()
+    if not known:
+        doubts = t_test.little_variation_warnings(values) or t_test.lopsided_warnings(values)
+        if not doubts:
+            return found
     found = replace(
         widest(found, bounded),
         basis="other",
@@ -198,13 +164,13 @@ def _bounded(
     return clipped(found, limits) if known else found
 
 
-def _plain_t(values: Floats, clusters: Ints | None, level: float) -> Estimate:
-    if clusters is None:
+def _plain_t(values: Floats, codes: Ints | None, level: float) -> Estimate:
+    if codes is None:
         (error, df), name = standard_error(values, None), "t-test"
     else:
-        (error, df), name = cautious_standard_error(values, clusters), _BY_CLUSTER
+        (error, df), name = clusters.cautious_standard_error(values, codes), _BY_CLUSTER
     interval, pvalue = t_interval(float(values.mean()), error, df, level)
-    return Estimate(interval, pvalue, name, cluster_warnings(values, clusters), basis="spread")
+    return Estimate(interval, pvalue, name, cluster_warnings(values, codes), basis="spread")
 
 
 def _leaning_warnings(values: Floats, bounded: Estimate) -> tuple[str, ...]:
@@ -287,7 +253,7 @@ def _long_tail(found: Estimate, values: Floats) -> Estimate:
     A sample that holds too few of them has both too small a mean and too small an error. The
     correction is Johnson's (1978), doubled because a sample understates its skew; that is ours.
     """
-    if not lopsided_warnings(values):
+    if not t_test.lopsided_warnings(values):
         return found
     error, df = standard_error(values, None)
     mean, level, skew = found.interval.estimate, found.interval.confidence_level, skew_of(values)
@@ -307,7 +273,7 @@ def _lopsided_clusters(found: Estimate, scores: Floats, codes: Ints) -> Estimate
 
     Very few clusters look lopsided by chance, and have a warning instead.
     """
-    if few_cluster_warnings(codes):
+    if clusters.few_cluster_warnings(codes):
         return found
     totals = np.bincount(codes, scores - scores.mean())
     return widest(found, _long_tail(found, totals * len(totals) / len(scores)))
@@ -316,4 +282,4 @@ def _lopsided_clusters(found: Estimate, scores: Floats, codes: Ints) -> Estimate
 def _by_whole_clusters(found: Estimate, values: Floats, codes: Ints, limits: Range) -> Estimate:
     """Count each cluster as one item, where nearly all of them are alike. Ours."""
     level, weight = found.interval.confidence_level, (int(codes.max()) + 1) / len(codes)
-    return widest(found, Estimate(*bounded_mean(values, *limits, level, weight=weight)))
+    return widest(found, bounded_mean(values, *limits, level, weight=weight))

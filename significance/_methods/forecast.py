@@ -117,7 +117,7 @@ class Forecast:
         n = max(2, round(n / self.design_effect))
         deviates = scipy.special.ndtri((np.arange(n) + 0.5) / n).round(1)
         typical = (self.gain + math.sqrt(self.variance) * deviates).clip(-width, width)
-        interval, _ = bounded_mean(typical, -width, width, self.confidence_level)
+        interval = bounded_mean(typical, -width, width, self.confidence_level).interval
         return self._chance_to_clear(interval.estimate - interval.low, self.variance / n)
 
     def _chance_to_clear(self, reach: float, variance: float) -> float:

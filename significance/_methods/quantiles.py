@@ -17,7 +17,7 @@ import scipy
 from .binomial import at_least
 from .checks import Floats, Ints
 from .clusters import cautious_weights, few_cluster_warnings, item_worth, shared_codes
-from .results import Estimate, Interval, widest
+from .results import Design, Estimate, Interval, widest
 from .t_test import ENOUGH_DIFFER, subtract
 
 _DRAWS = 19_999
@@ -26,24 +26,11 @@ _BATCH = 2**18
 _WIDE_STEP = 4
 
 
-def items_for_quantile(q: float, confidence_level: float) -> int:
-    """The fewest items whose extremes can be trusted to lie either side of the quantile.
-
-    Examples
-    --------
-    >>> items_for_quantile(0.5, 0.95), items_for_quantile(0.95, 0.95)
-    (6, 72)
-    """
-    return math.ceil(math.log((1 - confidence_level) / 2) / math.log(max(q, 1 - q)))
-
-
-def quantile_score(
-    values: Floats, q: float, *, clusters: Ints | None, confidence_level: float, seed: int
-) -> Estimate:
+def quantile_score(values: Floats, q: float, design: Design) -> Estimate:
     """One run's quantile. Random numbers are drawn only if there are clusters."""
-    codes = shared_codes(clusters)
-    worth = _require_support([values], q, codes, confidence_level)
-    n, tail, estimate = len(values), (1 - confidence_level) / 2, float(np.quantile(values, q))
+    codes, level = shared_codes(design.clusters), design.level
+    worth = _require_support([values], q, codes, level)
+    n, tail, estimate = len(values), (1 - level) / 2, float(np.quantile(values, q))
     # The k-th smallest value lies below the true quantile if k or more items do.
     below = at_least(np.arange(1, n + 1), n, q)
     ordered = np.sort(values)
@@ -51,20 +38,18 @@ def quantile_score(
     high = max(estimate, float(ordered[min(n - 1, (below > tail).sum())]))
     method = "order statistics"
     if codes is not None:
-        ((draws,),) = _resample([values], q, codes, 1 / worth, seed, unseen=False)
-        by_cluster, _ = _read_off(estimate, draws, draws, codes, confidence_level)
+        ((draws,),) = _resample([values], q, codes, 1 / worth, design.seed, unseen=False)
+        by_cluster, _ = _read_off(estimate, draws, draws, codes, level)
         low, high = min(low, by_cluster.low), max(high, by_cluster.high)
         method = "order statistics, widened by a bootstrap by cluster"
-    interval = Interval(estimate, low, high, confidence_level)
+    interval = Interval(estimate, low, high, level)
     return Estimate(interval, None, method, _warnings(interval, q, codes))
 
 
-def quantile_difference(
-    old: Floats, new: Floats, q: float, *, clusters: Ints | None, confidence_level: float, seed: int
-) -> Estimate:
+def quantile_difference(old: Floats, new: Floats, q: float, design: Design) -> Estimate:
     """The candidate's quantile minus the baseline's, with a p-value that agrees."""
-    codes = shared_codes(clusters)
-    worth = _require_support([old, new], q, codes, confidence_level)
+    codes, level, seed = shared_codes(design.clusters), design.level, design.seed
+    worth = _require_support([old, new], q, codes, level)
     estimate = float(subtract(np.quantile(old, [q]), np.quantile(new, [q]))[0])
     may_fall, may_rise = _unseen_changes(subtract(old, new))
     ties = max(_ties(old, q), _ties(new, q))
@@ -76,7 +61,7 @@ def quantile_difference(
             usual = subtract(before[0], after[0])
             least = subtract(before[2], after[1]) if may_fall else usual
             most = subtract(before[1], after[2]) if may_rise else usual
-            return _read_off(estimate, least, most, units, confidence_level)
+            return _read_off(estimate, least, most, units, level)
 
         # Each run can sit on either side of a step between tied values, however well they are
         # paired. Reversing one run's draws parts them.
@@ -95,15 +80,13 @@ def quantile_difference(
     return replace(found, name=method, warnings=_warnings(found.interval, q, codes))
 
 
-def quantile_pvalues(
-    runs: Floats, pairs: Ints, q: float, *, clusters: Ints | None, level: float, seed: int
-) -> Floats:
+def quantile_pvalues(runs: Floats, pairs: Ints, q: float, design: Design) -> Floats:
     """`quantile_difference`'s p-value for many pairs of places in ``runs``, resampling each once.
 
     It is NaN for a pair that hardly differs, and must be tested by itself.
     """
-    codes, found = shared_codes(clusters), np.zeros(len(pairs))
-    worth = _require_support(list(runs), q, codes, level)
+    codes, seed, found = shared_codes(design.clusters), design.seed, np.zeros(len(pairs))
+    worth = _require_support(list(runs), q, codes, design.level)
     # A run that is listed twice is still resampled once.
     runs, places = np.unique(runs, axis=0, return_inverse=True)
     pairs = places.ravel()[pairs]
@@ -143,13 +126,12 @@ def _step(values: Floats, q: float) -> float:
     return float(np.diff(distinct[max(place - 1, 0) : place + 2]).max(initial=0))
 
 
-def _require_support(
-    runs: list[Floats], q: float, codes: Ints | None, confidence_level: float
-) -> float:
+def _require_support(runs: list[Floats], q: float, codes: Ints | None, level: float) -> float:
     """Refuse a quantile that may lie beyond every item. Returns what one item is worth."""
-    n, needed = len(runs[0]), items_for_quantile(q, confidence_level)
+    # The fewest items whose extremes can be trusted to lie either side: 6 for a median, 72 for p95.
+    n, needed = len(runs[0]), math.ceil(math.log((1 - level) / 2) / math.log(max(q, 1 - q)))
     name = "the median" if q == 0.5 else f"p{100 * q:g}"
-    need = f"a {100 * confidence_level:.4g}% interval for {name} needs at least {needed:,} items"
+    need = f"a {100 * level:.4g}% interval for {name} needs at least {needed:,} items"
     if n < needed:
         raise ValueError(f"{need}, and there are {n:,}")
     if codes is None:
@@ -233,20 +215,18 @@ def _pvalues(codes: Ints | None) -> Floats:
 
 
 def _read_off(
-    estimate: float, least: Floats, most: Floats, codes: Ints | None, confidence_level: float
+    estimate: float, least: Floats, most: Floats, codes: Ints | None, level: float
 ) -> tuple[Interval, float]:
     """The low end of ``least``, the high end of ``most``, and the p-value for zero."""
     least, most = np.sort(np.minimum(least, estimate)), np.sort(np.maximum(most, estimate))
     pvalues = _pvalues(codes)
-    outside = int((pvalues < round(1 - confidence_level, 12)).sum())
+    outside = int((pvalues < round(1 - level, 12)).sum())
     if outside == 0:
         cause = "that is too near 100%" if codes is None else "there are too few clusters"
         raise ValueError(
-            f"a quantile cannot be resampled at {100 * confidence_level:.10g}% confidence: {cause}"
+            f"a quantile cannot be resampled at {100 * level:.10g}% confidence: {cause}"
         )
-    interval = Interval(
-        estimate, float(least[outside - 1]), float(most[-outside]), confidence_level
-    )
+    interval = Interval(estimate, float(least[outside - 1]), float(most[-outside]), level)
     return interval, float(pvalues[min((least <= 0).sum(), (most >= 0).sum())])
 
 

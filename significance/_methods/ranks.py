@@ -7,10 +7,11 @@ range misses only if one of its own tests errs, so each system's tests are corre
 import numpy as np
 
 from . import binomial
-from .checks import Floats, Ints, Range, is_pass_fail
+from .checks import Floats, Ints, is_pass_fail
 from .clusters import cautious_weights, if_shared
 from .default import TAIL_REACH, many_clusters
 from .pitfalls import adjust_pvalues
+from .results import Design
 from .t_test import ENOUGH_DIFFER, LOPSIDED, t_pvalues
 
 # A sum of squares this much smaller than the terms that made it is mostly rounding.
@@ -36,9 +37,7 @@ def rank_ranges(ahead: Floats, alpha: float) -> tuple[Ints, Ints]:
     return 1 + beaten.sum(axis=1), len(ahead) - beats.sum(axis=1)
 
 
-def pair_pvalues(
-    rows: Floats, columns: Floats, *, clusters: Ints | None, score_range: Range | None
-) -> Floats:
+def pair_pvalues(rows: Floats, columns: Floats, design: Design) -> Floats:
     """Each system of ``rows`` against each of ``columns``; both are systems × items.
 
     These are the p-values of `estimate_difference`. A sum of a difference's squares or cubes can be
@@ -46,7 +45,7 @@ def pair_pvalues(
 
     The result is NaN for a pair that is too alike for a t-test, and must be tested by itself.
     """
-    clusters = if_shared(clusters)
+    clusters, score_range = if_shared(design.clusters), design.score_range
     binary = np.logical_and.outer(
         [is_pass_fail(score_range, system) for system in rows],
         [is_pass_fail(score_range, system) for system in columns],

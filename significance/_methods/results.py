@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 from warnings import warn
 
-from .checks import Range
+from .checks import Ints, Range
 
 
 class SignificanceWarning(UserWarning):
@@ -67,6 +67,17 @@ class Interval(Result):
         digits = next((d for d in range(3, 9) if round(finest, d)), 9)
         estimate, low, high = (f"{value:z.{digits}f}" for value in values)
         return f"{estimate} ({100 * self.confidence_level:.10g}% interval {low} to {high})"
+
+
+@dataclass(frozen=True)
+class Design:
+    """What a method is told besides the scores. Only a quantile draws random numbers."""
+
+    clusters: Ints | None = None
+    score_range: Range | None = None
+    level: float = 0.95
+    method: str = "auto"
+    seed: int = 0
 
 
 @dataclass(frozen=True)

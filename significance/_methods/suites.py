@@ -20,7 +20,7 @@ from .bounded import bounded_mean
 from .changes import limits_of_change, moved, no_reward_for_breaking, resolution, step_of
 from .checks import Floats, Ints, Range
 from .clusters import FEW_CLUSTERS, cautious_weights, few_cluster_warnings, if_shared, item_worth
-from .results import Estimate, clipped, widest
+from .results import Design, Estimate, clipped, widest
 from .t_test import ENOUGH_DIFFER, subtract, t_interval, t_pvalues
 
 _IMAGINED_ITEMS = 3
@@ -38,9 +38,7 @@ class Suite:
 
     groups: Ints
     weights: Floats
-    clusters: Ints | None
-    score_range: Range | None
-    level: float
+    design: Design
 
     @cached_property
     def shares(self) -> Floats:
@@ -57,20 +55,22 @@ class Suite:
         return np.split(np.argsort(self.groups, kind="stable"), ends)
 
     def score(self, scores: Floats) -> Estimate:
-        return replace(self._mean(scores, self.score_range, resolution(scores), 0), pvalue=None)
+        found = self._mean(scores, self.design.score_range, resolution(scores), 0)
+        return replace(found, pvalue=None)
 
     def difference(self, old: Floats, new: Floats, scale: float = 1) -> Estimate:
         """The mean of ``new - scale * old``."""
-        limits = limits_of_change(old, new, self.score_range, scale)
+        known = self.design.score_range
+        limits = limits_of_change(old, new, known, scale)
         mark, step = min(resolution(old), resolution(new)), step_of(old, new, limits[1])
-        return self._mean(subtract(scale * old, new), self.score_range and limits, mark, step)
+        return self._mean(subtract(scale * old, new), known and limits, mark, step)
 
     def pvalues(self, runs: Floats, pairs: Ints) -> Floats:
         """`difference`'s p-value for many pairs of places in ``runs``.
 
         It is NaN for a pair that hardly differs, and must be tested by itself.
         """
-        (codes, new), marks, found = self._design, np.array(list(map(resolution, runs))), []
+        (codes, new), marks, found = self._claim, np.array(list(map(resolution, runs))), []
         for batch in np.array_split(pairs, 1 + len(pairs) * len(self.groups) // _BATCH):
             values, mark = subtract(*runs[batch.T]), marks[batch].min(axis=1)
             errors = [self._error(values, None, mark)]
@@ -88,7 +88,7 @@ class Suite:
 
         If they are changes, ``step`` is what an unchanged item might be broken by.
         """
-        codes, new = self._design
+        codes, new = self._claim
         found = self._these_groups(values, None, limits, mark, step)
         if codes is not None:
             found = widest(self._these_groups(values, codes, limits, mark, step), found)
@@ -97,14 +97,15 @@ class Suite:
         return clipped(found, limits)
 
     def _t_test(self, values: Floats, error: Floats, df: Floats) -> Estimate:
-        return Estimate(*t_interval(float(values @ self.pull), float(error), float(df), self.level))
+        mean = float(values @ self.pull)
+        return Estimate(*t_interval(mean, float(error), float(df), self.design.level))
 
     @cached_property
-    def _design(self) -> tuple[Ints | None, bool]:
+    def _claim(self) -> tuple[Ints | None, bool]:
         """Any clusters within the groups, and whether the claim is about new groups."""
-        if self.clusters is None:
+        if self.design.clusters is None:
             return None, False
-        codes, count = checks.codes("clusters", self.clusters), len(self.shares)
+        codes, count = checks.codes("clusters", self.design.clusters), len(self.shares)
         if len(np.unique(codes * count + self.groups)) > codes.max() + 1:
             raise ValueError(
                 "a cluster spans several of the groups that are averaged; clusters must be those "
@@ -164,7 +165,7 @@ class Suite:
                 spare = spare[self.pull[spare].argsort()[:FEW_CLUSTERS]]
                 tries = np.array([moved(changed, item, side * step) for item in spare[:, None]])
                 error, df = self._error(tries, codes, mark)
-                reach = scipy.special.stdtrit(df, (1 + self.level) / 2) * error
+                reach = scipy.special.stdtrit(df, (1 + self.design.level) / 2) * error
                 changed = tries[(side * tries @ self.pull + reach).argmin()]
             yield self._t_test(changed, *self._error(changed, codes, mark))
 
@@ -200,10 +201,10 @@ class Suite:
         varying = _totals(1.0 * (deviations != 0), self.groups)
         usual = np.sqrt((deviations**2).sum(axis=-1) / varying.sum(axis=-1).clip(1))
         steady = (np.minimum(ENOUGH_DIFFER, sizes - 1) - varying) / ENOUGH_DIFFER
-        span = np.ptp(self.score_range or 0)
+        span = np.ptp(self.design.score_range or 0)
         far = np.maximum(usual, _UNSEEN_STEPS * np.maximum(mark, span / 10)).clip(max=span or None)
         # A lone item says next to nothing of its own group. Over new ones, its noise is counted.
-        _, new = self._design
+        _, new = self._claim
         squares = np.where(sizes == 1, 0 if new else span**2 / 3, far[..., None] ** 2 * steady)
         return np.asarray(np.maximum(squares, np.square(mark)[..., None]))
 
@@ -240,7 +241,7 @@ class Suite:
         scaled = centre + pull * (values - usual)
         low, high = centre + (pull * (low - usual)).min(), centre + (pull * (high - usual)).max()
         weight = 1.0 if codes is None else item_worth(scaled, codes)
-        return Estimate(*bounded_mean(scaled, float(low), float(high), self.level, weight=weight))
+        return bounded_mean(scaled, float(low), float(high), self.design.level, weight=weight)
 
 
 def _totals(values: Floats, codes: Ints) -> Floats:

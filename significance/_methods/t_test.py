@@ -11,8 +11,8 @@ import scipy
 from numpy.typing import ArrayLike
 
 from . import checks
-from .checks import Floats, Ints, ScoresLike, by_id
-from .clusters import cluster_codes, cluster_warnings, is_constant, standard_error
+from .checks import Floats, Ints, ScoresLike, by_id, is_constant
+from .clusters import cluster_codes, cluster_warnings, standard_error
 from .results import Interval, Result, announce, format_pvalue, with_warnings
 
 # With fewer items that differ, a sample shows too little of its spread to be trusted alone. Ours.

@@ -11,7 +11,7 @@ from .._methods.checks import Floats, Ints, is_pass_fail
 from .._words import listing, option, quoted
 from . import _names
 from ._data import Contestant, Input, RunData, on_equal_terms
-from ._meanings import Direction
+from ._meanings import Direction, could_go_either_way, direction_of, is_quantity
 from ._memory import as_label, index_of
 from ._rows import hashes_of
 
@@ -93,11 +93,6 @@ class Scores:
         rows = self.runs[0].rows
         found = rows.find(name) if rows else None
         return self.score in (name, found)
-
-    @property
-    def unnamed(self) -> bool:
-        """Whether a table's columns are called after systems, and nothing says what they hold."""
-        return self.score == "score" and all(run.wide for run in self.runs)
 
     @cached_property
     def pass_fail(self) -> bool:
@@ -198,6 +193,23 @@ class Scores:
         """Which way the logs say that this metric is better."""
         said = (run.rows.directions.get(run.column or "") for run in self.runs if run.rows)
         return {direction for direction in said if direction}
+
+    @cached_property
+    def suggested_direction(self) -> Direction | None:
+        """Which way the logs say is better, or failing that the name."""
+        if len(declared := self.declared_directions) == 1:
+            return declared.pop()
+        # Passes and fails are no amount of time or memory, whatever their name.
+        amount = is_quantity(self.score) and self.pass_fail
+        misnamed = amount and any(0 in row and 1 in row for row in self.means)
+        # Columns that are called after systems do not say what they hold.
+        unnamed = self.score == "score" and all(run.wide for run in self.runs)
+        if misnamed or (unnamed and self.outside(0, 1)):
+            return None
+        # A name that may or may not be an amount's is taken as one if the scores are no shares.
+        if could_go_either_way(self.score) and self.outside(0, 1):
+            return "lower"
+        return direction_of(self.score)
 
     @property
     def declared_systems(self) -> list[str | None]:

@@ -8,6 +8,7 @@ import pytest
 import significance as sig
 from significance._methods.default import estimate_difference
 from significance._methods.ranks import pair_pvalues
+from significance._methods.results import Design
 from significance.cli import main
 
 
@@ -55,10 +56,10 @@ CLUSTERS = {"none": None, "few": np.arange(120) ** 2 // 1500, "many": np.arange(
 @pytest.mark.parametrize("kind", ["passes", "marks", "times", "mixed"])
 @pytest.mark.parametrize("clusters", CLUSTERS.values(), ids=CLUSTERS)
 def test_all_pairs_at_once_give_the_p_values_of_single_pairs(kind, clusters):
-    scores, shared = simulated(kind), {"clusters": clusters, "score_range": None}
-    found = pair_pvalues(scores, scores, **shared)
+    scores, design = simulated(kind), Design(clusters)
+    found = pair_pvalues(scores, scores, design)
     for a, b in combinations(range(5), 2):
-        single = estimate_difference(scores[a], scores[b], confidence_level=0.95, **shared)
+        single = estimate_difference(scores[a], scores[b], design)
         if (a, b) != (0, 1) or not np.isnan(found[a, b]):
             assert [found[a, b], found[b, a]] == pytest.approx([single.pvalue] * 2, rel=1e-6)
 

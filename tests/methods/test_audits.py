@@ -4,6 +4,7 @@ from scipy import stats
 
 import significance as sig
 from significance._methods.audits import Audited, audit_noise, correct_for_judge
+from significance._methods.results import Design
 
 
 def audited(judged, truth):
@@ -16,7 +17,7 @@ def audited(judged, truth):
 
 
 def correct(judged, truth, **options):
-    return correct_for_judge(list(map(audited, judged, truth)), **options)
+    return correct_for_judge(list(map(audited, judged, truth)), Design(**options))
 
 
 def first(labels, truth):
@@ -54,7 +55,7 @@ def test_the_scores_differ_by_the_difference_and_the_pvalue_agrees():
     judged, truth = marks(np.random.default_rng(1))
     old, new, gap = correct(judged, first(40, truth))
     assert new.interval.estimate - old.interval.estimate == pytest.approx(gap.interval.estimate)
-    edge = correct(judged, first(40, truth), confidence_level=1 - gap.pvalue)[-1].interval
+    edge = correct(judged, first(40, truth), level=1 - gap.pvalue)[-1].interval
     assert min(abs(edge.low), abs(edge.high)) < 1e-9
 
 

@@ -6,6 +6,7 @@ import significance as sig
 from significance._methods.bounded import bounded_mean
 from significance._methods.clusters import cautious_standard_error, item_worth, standard_error
 from significance._methods.default import estimate_difference, estimate_score
+from significance._methods.results import Design
 
 
 def test_bounded_interval_matches_its_definition_by_simulation():
@@ -14,25 +15,25 @@ def test_bounded_interval_matches_its_definition_by_simulation():
     weights = rng.dirichlet(np.ones(16), size=100_000)
     low = np.quantile(weights @ np.append(values, 0), 0.025)
     high = np.quantile(weights @ np.append(values, 1), 0.975)
-    got, _ = bounded_mean(values, 0, 1, 0.95)
+    got = bounded_mean(values, 0, 1, 0.95).interval
     assert (got.low, got.high) == pytest.approx((low, high), abs=0.004)
 
 
 def test_tallying_a_huge_run_does_not_move_its_bounds(monkeypatch):
     values = np.random.default_rng(0).beta(0.5, 20, size=70_000) - 0.024
-    tallied, pvalue = bounded_mean(values, -1, 1, 0.95)
+    tallied = bounded_mean(values, -1, 1, 0.95)
     monkeypatch.setattr("significance._methods.bounded._BINS", 10**6)
-    exact, exact_pvalue = bounded_mean(values, -1, 1, 0.95)
-    assert (tallied.low, tallied.high) == pytest.approx((exact.low, exact.high), abs=1e-9)
-    assert pvalue == pytest.approx(exact_pvalue, rel=1e-5)
+    exact = bounded_mean(values, -1, 1, 0.95)
+    assert vars(tallied.interval) == pytest.approx(vars(exact.interval), abs=1e-9)
+    assert tallied.pvalue == pytest.approx(exact.pvalue, rel=1e-5)
 
 
 @pytest.mark.parametrize(("fixed", "broken", "n"), [(15, 5, 100), (4, 0, 30), (500, 430, 9000)])
 def test_bounded_method_reduces_to_the_exact_ones(fixed, broken, n):
     table = sig.PairedTable(both=n - fixed - broken, fixed=fixed, broken=broken, neither=0)
-    _, pvalue = bounded_mean(np.repeat([1.0, -1, 0], [fixed, broken, table.both]), -1, 1, 0.95)
+    pvalue = bounded_mean(np.repeat([1.0, -1, 0], [fixed, broken, table.both]), -1, 1, 0.95).pvalue
     assert pvalue == pytest.approx(sig.mcnemar(table).pvalue, rel=0.025)
-    got, _ = bounded_mean((np.arange(n) < fixed) * 1.0, 0, 1, 0.95)
+    got = bounded_mean((np.arange(n) < fixed) * 1.0, 0, 1, 0.95).interval
     want = sig.proportion_interval(fixed, n, method="exact")
     assert (got.low, got.high) == pytest.approx((want.low, want.high), abs=5e-4)
 
@@ -47,31 +48,23 @@ def test_interval_has_width_and_agrees_with_the_pvalue(score_range, clustered, m
         old = rng.binomial(steps, rng.choice([0, 0.5, 1]), n) / steps
         redrawn = rng.binomial(steps, rng.choice([0, 0.6, 1]), n) / steps
         new = np.where(rng.random(n) < rng.choice([0, 0.1, 1]), redrawn, old)
-        options = {
-            "clusters": np.arange(n) % rng.integers(2, 30) if clustered else None,
-            "score_range": score_range,
-            "method": method,
-            "confidence_level": rng.choice([0.8, 0.95, 0.999]),
-        }
-        difference = estimate_difference(old, new, **options)
-        assert (0 not in difference.interval) == (
-            difference.pvalue < 1 - options["confidence_level"]
-        )
-        for interval in difference.interval, estimate_score(new, **options).interval:
+        clusters = np.arange(n) % rng.integers(2, 30) if clustered else None
+        design = Design(clusters, score_range, rng.choice([0.8, 0.95, 0.999]), method)
+        difference = estimate_difference(old, new, design)
+        assert (0 not in difference.interval) == (difference.pvalue < 1 - design.level)
+        for interval in difference.interval, estimate_score(new, design).interval:
             assert interval.width > 0
             assert interval.low - 1e-12 <= interval.estimate <= interval.high + 1e-12
 
 
 def test_without_a_range_few_differences_warn():
     old = np.arange(50.0)
-    found = estimate_difference(old, old, clusters=None, score_range=None, confidence_level=0.95)
+    found = estimate_difference(old, old, Design())
     assert "score_range" in found.warnings[0]
 
 
 def difference(old, new, *, clusters=None, score_range=None, method="auto"):
-    return estimate_difference(
-        old, new, method=method, clusters=clusters, score_range=score_range, confidence_level=0.95
-    )
+    return estimate_difference(old, new, Design(clusters, score_range, method=method))
 
 
 @pytest.mark.parametrize("score_range", [(1, 10), None])
@@ -188,9 +181,7 @@ def test_one_huge_item_draws_a_warning():
 
 def test_guard_rare_clusters():
     # If one cluster in ten fails whole, twenty clusters miss them all 12% of the time.
-    found = estimate_score(
-        np.ones(500), clusters=np.arange(500) % 20, score_range=(0, 1), confidence_level=0.95
-    )
+    found = estimate_score(np.ones(500), Design(np.arange(500) % 20, (0, 1)))
     assert found.interval.low == pytest.approx(0.025 ** (1 / 20), abs=0.005)
 
 
@@ -198,7 +189,7 @@ def test_guard_lopsided_clusters():
     # Twenty of a hundred clusters have a failure, and two of those have twenty.
     failures = np.r_[20, 20, [1] * 18, [0] * 80]
     scores, codes = 1.0 * (np.arange(50) >= np.c_[failures]).ravel(), np.arange(5000) // 50
-    found = estimate_score(scores, clusters=codes, score_range=(0, 1), confidence_level=0.95)
+    found = estimate_score(scores, Design(codes, (0, 1)))
     plain = stats.ttest_1samp(1 - failures / 50, 0).confidence_interval()
     reach = (plain.high - plain.low) / 2 * (1 + 1.5 * abs(stats.skew(failures)) / 10)
     assert found.interval.low == pytest.approx(scores.mean() - reach)

@@ -8,6 +8,7 @@ from scipy import stats
 import significance as sig
 from significance._methods import quantiles
 from significance._methods.default import estimate_difference
+from significance._methods.results import Design
 from significance._methods.suites import Suite
 
 MARKS = 1, 10
@@ -19,12 +20,11 @@ def few_draws(monkeypatch):
 
 
 def by_item(old, new, limits=MARKS, clusters=None, scale=1.0):
-    options = {"clusters": clusters, "score_range": limits, "confidence_level": 0.95}
-    return estimate_difference(old, new, scale=scale, **options)
+    return estimate_difference(old, new, Design(clusters, limits), scale)
 
 
 def by_task(old, new, limits=MARKS, small=40):
-    return Suite(1 * (np.arange(len(old)) < small), np.ones(2), None, limits, 0.95).difference(
+    return Suite(1 * (np.arange(len(old)) < small), np.ones(2), Design(None, limits)).difference(
         old, new
     )
 
@@ -126,8 +126,7 @@ def whole_numbers(rng, medians, spread=0.6, items=300):
 
 
 def median_gap(old, new):
-    options = {"clusters": None, "confidence_level": 0.95, "seed": 0}
-    return quantiles.quantile_difference(old, new, 0.5, **options).interval
+    return quantiles.quantile_difference(old, new, 0.5, Design()).interval
 
 
 def test_rounding_keeps_the_pairing():

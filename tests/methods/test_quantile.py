@@ -3,15 +3,16 @@ import pytest
 from scipy import stats
 
 from significance._methods import quantiles
-from significance._methods.quantiles import items_for_quantile, quantile_difference, quantile_score
+from significance._methods.quantiles import quantile_difference, quantile_score
+from significance._methods.results import Design
 
 
 def difference(old, new, q=0.95, clusters=None, level=0.95, seed=0):
-    return quantile_difference(old, new, q, clusters=clusters, confidence_level=level, seed=seed)
+    return quantile_difference(old, new, q, Design(clusters, level=level, seed=seed))
 
 
 def score(values, q=0.95, clusters=None):
-    return quantile_score(values, q, clusters=clusters, confidence_level=0.95, seed=0)
+    return quantile_score(values, q, Design(clusters))
 
 
 def latencies(n=200, seed=0):
@@ -31,9 +32,8 @@ def test_one_run_has_scipys_interval_and_numpys_estimate(n, q):
     assert (got.low, got.high) == tuple(stats.quantile_test(values, p=q).confidence_interval())
 
 
-@pytest.mark.parametrize("q", [0.05, 0.5, 0.9, 0.99])
-def test_the_fewest_items_are_the_fewest_that_scipy_can_use(q):
-    n = items_for_quantile(q, 0.95)
+@pytest.mark.parametrize(("q", "n"), [(0.05, 72), (0.5, 6), (0.9, 36), (0.99, 368)])
+def test_the_fewest_items_are_the_fewest_that_scipy_can_use(q, n):
     assert np.isfinite(stats.quantile_test(np.arange(n), p=q).confidence_interval()).all()
     assert np.isnan(stats.quantile_test(np.arange(n - 1), p=q).confidence_interval()).any()
     with pytest.raises(ValueError, match=f"at least {n} items, and there are {n - 1}"):

@@ -4,6 +4,7 @@ from scipy import stats
 
 from significance._methods.bounded import bounded_mean
 from significance._methods.clusters import cautious_standard_error
+from significance._methods.results import Design
 from significance._methods.suites import Suite
 
 
@@ -11,7 +12,7 @@ def average(values, sizes, weights=None, clusters=None, limits=None):
     groups = np.repeat(np.arange(len(sizes)), sizes)
     weights = np.ones(len(sizes)) if weights is None else np.asarray(weights, dtype=float)
     clusters = groups if isinstance(clusters, str) else clusters
-    suite = Suite(groups, weights, clusters, limits and (0, limits[1]), 0.95)
+    suite = Suite(groups, weights, Design(clusters, limits and (0, limits[1])))
     values = np.asarray(values, dtype=float)
     return suite.score(values) if limits == (0, 1) else suite.difference(0 * values, values)
 
@@ -61,7 +62,8 @@ def test_copies_in_clusters_count_once():
 @pytest.mark.parametrize("fixed", [0, 4])
 def test_few_changes_in_equal_groups_get_the_bounded_interval(fixed):
     values = 1.0 * (np.arange(60) < fixed)
-    want, pvalue = bounded_mean(values, -1, 1, 0.95)
+    plain = bounded_mean(values, -1, 1, 0.95)
+    want, pvalue = plain.interval, plain.pvalue
     got = average(values, [30, 30], limits=(-1, 1))
     assert (*ends(got), got.pvalue) == pytest.approx((want.low, want.high, pvalue))
     unbounded = average(values, [30, 30])

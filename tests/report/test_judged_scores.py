@@ -4,6 +4,7 @@ import pytest
 
 from significance import Gate, Plan, compare, describe, load_record, load_run
 from significance._methods.audits import Audited, correct_for_judge
+from significance._methods.results import Design
 
 ITEMS, LABELLED = 240, 60
 
@@ -60,7 +61,7 @@ def ends(interval):
 
 def test_files_and_arrays_match_each_label_with_its_rollout(marks, runs, tmp_path):
     clusters = np.arange(ITEMS) % 40
-    expected = correct_for_judge(by_hand(*marks), clusters=clusters)[-1].interval
+    expected = correct_for_judge(by_hand(*marks), Design(clusters))[-1].interval
     from_arrays = compare(*marks[0], audit=tuple(marks[1]), clusters=clusters)
     from_files = compare(*runs, audit=write_audit(tmp_path, marks[1]), clusters="repo")
     from_frame = compare(*runs, audit=pd.read_csv(tmp_path / "audit.csv"), clusters="repo")
@@ -90,7 +91,7 @@ def test_kappa_is_cohens():
 
 
 def test_describe_takes_an_audit(marks, runs, tmp_path):
-    expected = correct_for_judge(by_hand(*marks)[1:])[0].interval
+    expected = correct_for_judge(by_hand(*marks)[1:], Design())[0].interval
     from_file = describe(runs[1], audit=write_audit(tmp_path, marks[1]))
     for found in from_file.score, describe(marks[0][1], audit=marks[1][1]).score:
         assert [found.estimate, found.low, found.high] == ends(expected)
