@@ -23,7 +23,7 @@
 # **You need** chapters 1 to 3. Allow 60 minutes, and 30 minutes more for the exercises.
 #
 # **The package's code** for this chapter is in [`intervals.py`](../significance/_methods/intervals.py),
-# [`bootstrap.py`](../significance/_methods/bootstrap.py) and
+# [`resampling.py`](../significance/_methods/resampling.py) and
 # [`t_test.py`](../significance/_methods/t_test.py).
 #
 # A text-to-SQL system went from 65% to 75% on 100 items, and McNemar's test called the gain

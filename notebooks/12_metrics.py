@@ -23,7 +23,7 @@
 # **You need** chapters 2 and 4, and chapters 6 and 7 for the recorded runs. Allow 45 minutes, and
 # 25 minutes more for the exercises. "Going deeper" is optional, and takes another 25 minutes.
 #
-# **The package's code** for this chapter is in [`permutation.py`](../significance/_methods/permutation.py),
+# **The package's code** for this chapter is in [`resampling.py`](../significance/_methods/resampling.py),
 # [`bounded.py`](../significance/_methods/bounded.py) and
 # [`quantiles.py`](../significance/_methods/quantiles.py).
 #

@@ -110,7 +110,7 @@ def test_usage_and_version(run):
 
 
 def test_a_crash_is_not_a_failed_gate(run, monkeypatch):
-    monkeypatch.setattr(cli._results, "compare", lambda *runs, **options: 1 / 0)
+    monkeypatch.setattr(cli._commands, "compare", lambda *runs, **options: 1 / 0)
     code, _, err = run("compare old.csv new.csv")
     assert code == 70 and "ZeroDivisionError" in err
 
@@ -240,7 +240,7 @@ def test_a_warning_names_the_flag(run):
 
 
 def test_running_out_of_memory_is_not_a_bug(run, monkeypatch):
-    monkeypatch.setattr(cli._results, "compare", lambda *runs, **options: bytearray(2**62))
+    monkeypatch.setattr(cli._commands, "compare", lambda *runs, **options: bytearray(2**62))
     code, _, err = run("compare old.csv new.csv")
     assert code == 2 and "out of memory" in err and "bug" not in err
 

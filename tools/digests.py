@@ -8,8 +8,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from significance.course._released import DIGESTS, digest, released
-from significance.course._start import course_files
+from significance.course._start import DIGESTS, course_files, digest, released
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from .._methods.checks import Floats, Mask
 from .._words import counted, listing, option
-from ..runs._meanings import COUNTS, could_go_either_way, direction_of, is_quantity, meaning
+from ..runs._names import COUNTS, could_go_either_way, direction_of, is_quantity, meaning
 from ..runs._scores import Scores
 from ..runs._suspects import error_codes
 from .estimate import differing_runs

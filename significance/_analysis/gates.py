@@ -19,8 +19,7 @@ from .._results.record import REASONS, GateResult, as_reason, status_of
 from .._results.statistic import Statistic
 from .._words import counted, listing, option, speaking_to
 from ..runs._audit import Audits
-from ..runs._meanings import is_quantity
-from ..runs._names import folded
+from ..runs._names import folded, is_quantity
 from .cautions import bounds_warnings, direction_warnings, warnings_about
 from .departures import STRICTER
 from .doubts import TOLERATED_LOSS, Doubt, doubts_against_a_pass, incomparable, undoing

@@ -19,8 +19,8 @@ from .._results.plan import MISSING, Plan, overall_margin, says_lower_is_better
 from .._results.statistic import Statistic
 from .._words import counted, listing, option, quoted
 from ..runs._audit import Labels
-from ..runs._meanings import Direction, as_gains, is_quantity, sign_of
 from ..runs._memory import as_label
+from ..runs._names import Direction, as_gains, is_quantity, sign_of
 from ..runs._scores import Scores
 
 

@@ -23,7 +23,7 @@ from .._results.plan import Gate, Plan, enforced_gates, overall_margin
 from .._results.record import status_of
 from .._words import counted, listing, speaking_to
 from ..runs._audit import Audits
-from ..runs._meanings import is_quantity
+from ..runs._names import is_quantity
 from ..runs._scores import Scores
 from .cautions import once_each, warnings_about
 from .estimate import audited, estimate, own_score, spreads_of

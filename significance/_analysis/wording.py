@@ -16,7 +16,7 @@ from .._results.blocks import Units, WinRates
 from .._results.plan import Plan
 from .._results.record import Bounds
 from .._words import counted, option
-from ..runs._meanings import as_gains
+from ..runs._names import as_gains
 from .estimate import audited, estimate
 from .measure import Measure
 from .missing import Finding, missing_effect

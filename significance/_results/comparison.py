@@ -12,9 +12,8 @@ from .._methods.results import SignificanceWarning
 from ..runs._source import encoding_of, parse_json, read_bytes
 from . import storage
 from .blocks import difference_columns, row_labels
-from .decision import FIGURE_FILE, figure_of, why_not
 from .forms import Block, as_json, as_markdown, as_page
-from .outline import outline
+from .outline import FIGURE_FILE, figure_of, outline, why_not
 from .plan import with_text
 from .record import RECORD_FORMAT, Record, requiring
 

@@ -13,8 +13,8 @@ from typing import Any, Literal, get_args
 from .._methods import checks
 from .._methods.default import METHODS
 from .._methods.results import Result
-from ..runs._meanings import Direction, direction_of, is_expense, is_qualified, is_quantity
 from ..runs._memory import as_label
+from ..runs._names import Direction, direction_of, is_expense, is_qualified, is_quantity
 from ..runs._source import encoding_of, read_bytes
 from . import storage
 from .statistic import Statistic

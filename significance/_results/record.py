@@ -9,7 +9,7 @@ from .._methods.results import Interval
 from .._methods.table import PairedTable
 from .._words import option
 from ..runs._data import Input
-from ..runs._meanings import as_gains
+from ..runs._names import as_gains
 from .blocks import Units, WinRates
 from .forms import Shown
 from .plan import Plan

@@ -10,7 +10,7 @@ from .._results.plan import Gate, Plan
 from .._words import counted
 from ..runs._audit import Audits, read_audits
 from ..runs._load import load_pair
-from ..runs._meanings import direction_of
+from ..runs._names import direction_of
 from ..runs._scores import Scores, line_up
 from ..runs._select import Reading
 from ._terminal import show, tell

@@ -34,34 +34,22 @@ def show(text: str, encoding: str | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-class _ProgressLine(logging.Handler):
-    """One line of a terminal, rewritten as the work goes on."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.due, self.width = time.monotonic() + QUIET_SECONDS, 0
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if time.monotonic() >= self.due:
-            self.write(printable(record.getMessage())[: shutil.get_terminal_size().columns - 1])
-            # Counts come fast; a change of stage, which has none, is always shown.
-            self.due = time.monotonic() + (0.1 if len(record.args or ()) > 1 else 0)
-
-    def write(self, text: str) -> None:
-        if text or self.width:
-            print(f"\r{text:{self.width}}\r", end="", file=sys.stderr, flush=True)
-        self.width = len(text)
-
-
 @contextlib.contextmanager
 def progress_line() -> Iterator[None]:
-    line, level = _ProgressLine(), progress.level
-    if sys.stderr is not None and sys.stderr.isatty():
-        progress.addHandler(line)
-        progress.setLevel(logging.INFO)
+    """One line of a terminal, rewritten as long work goes on."""
+    due, width = time.monotonic() + QUIET_SECONDS, shutil.get_terminal_size().columns - 1
+
+    def rewrite(record: logging.LogRecord | None) -> bool:
+        if time.monotonic() >= due and sys.stderr is not None and sys.stderr.isatty():
+            text = printable(record.getMessage()) if record else ""
+            print(f"\r{text:{width}.{width}}\r", end="", file=sys.stderr, flush=True)
+        return False
+
+    progress.setLevel(logging.INFO)
+    progress.addFilter(rewrite)
     try:
         yield
     finally:
-        progress.removeHandler(line)
-        progress.setLevel(level)
-        line.write("")
+        progress.removeFilter(rewrite)
+        progress.setLevel(logging.NOTSET)
+        rewrite(None)

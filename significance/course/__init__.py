@@ -1,6 +1,6 @@
 """What the notebooks use: data sets, figures, exercise checks and questions."""
 
-from ._chart import Chart, band, bars, dots, histogram, line, ranges, rule
+from ._chart import Chart, Explorer, Slider, band, bars, dots, histogram, line, ranges, rule
 from ._check import check, quiz
 from ._data import (
     contamination,
@@ -12,7 +12,6 @@ from ._data import (
     variants,
     worked_examples,
 )
-from ._explorer import Explorer, Slider
 from ._simulated import homework_data
 
 __all__ = [

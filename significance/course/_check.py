@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ._answers import Answers, collect, is_blank
+from ._chart import asset
 from ._exercise import HOMEWORK, Exercise, Option, Question, all_exercises, chapter, homework
-from ._explorer import asset
 from ._feedback import Feedback, call_text, first_fault, review, same, shown, unreadable
 from ._simulated import IDENTITY, HomeworkData, homework_data, placeholders
 

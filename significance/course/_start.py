@@ -1,19 +1,22 @@
-"""Give a reader their own copy of the course."""
+"""Give a reader their own copy of the course, and tell the files that hold their work."""
 
 import contextlib
+import hashlib
 import json
 import os
 import shlex
 import sqlite3
 import subprocess
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from textwrap import fill
 
 from ._data import material
-from ._released import digest, released
 
 INSTALL = 'install significance again as you did before, with its "course" extra'
+# Written by tools/digests.py.
+DIGESTS = Path(__file__).with_name("released.json")
 
 
 def start(folder: Path) -> Iterator[str]:
@@ -113,3 +116,18 @@ def _trust(notebooks: list[Path]) -> None:
     with contextlib.closing(notary.store):
         for path in notebooks:
             notary.sign(nbformat.read(path, 4))
+
+
+def digest(content: bytes) -> str:
+    """Running, trusting or saving a notebook leaves this as it was. Typing in it does not."""
+    with contextlib.suppress(AttributeError, KeyError, RecursionError, TypeError, ValueError):
+        cells = ["".join(cell["source"]).strip() for cell in json.loads(content)["cells"]]
+        # Jupyter adds an empty cell when the last one is run.
+        content = json.dumps([cell for cell in cells if cell]).encode()
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+@cache
+def released() -> dict[str, list[str]]:
+    """The digests of every earlier version of each file, by its name in a copy of the course."""
+    return dict(json.loads(DIGESTS.read_bytes()))

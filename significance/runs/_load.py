@@ -15,9 +15,8 @@ from .._words import listing, option
 from . import _cells, _names
 from ._data import RunData, file_name, refuse_same_cells
 from ._formats import read_rows
-from ._meanings import meaning
 from ._memory import as_label, from_memory, index_of, is_frame, is_table, read_frame
-from ._names import UNNAMED, among
+from ._names import UNNAMED, among, meaning
 from ._rows import Rows
 from ._run import Run, data_of
 from ._select import Reading, lists_items_once, named_systems, select, system_column, transposed

@@ -11,7 +11,7 @@ from .._methods import checks
 from .._words import listing
 from . import _cells, _names
 from ._data import DATA_FRAME, RunData
-from ._meanings import meaning
+from ._names import meaning
 from ._rows import Rows, check_names
 
 # What tells the rollouts of one score apart, as in score_a, score_b and first_try.

@@ -16,7 +16,7 @@ from .._methods.checks import Floats, Ints
 from .._words import listing, option, quoted
 from . import _cells, _names
 from ._cells import Cell
-from ._meanings import Direction
+from ._names import Direction
 
 MAX_COLUMNS = 10_000
 _CELL_TYPES = {str, float, int, bool, type(None)}

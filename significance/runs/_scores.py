@@ -11,8 +11,8 @@ from .._methods.checks import Floats, Ints, is_pass_fail
 from .._words import listing, option, quoted
 from . import _names
 from ._data import Contestant, Input, RunData, on_equal_terms
-from ._meanings import Direction, could_go_either_way, direction_of, is_quantity
 from ._memory import as_label, index_of
+from ._names import Direction, could_go_either_way, direction_of, is_quantity
 from ._rows import hashes_of
 
 

@@ -11,8 +11,7 @@ from .._words import listing, option, quoted
 from . import _names
 from ._data import Contestant, RunData, contestant, file_name, wide_column
 from ._formats.lm_eval import LM_EVAL
-from ._meanings import COUNTS, direction_of, is_count, is_expense, meaning
-from ._names import among
+from ._names import COUNTS, among, direction_of, is_count, is_expense, meaning
 from ._rows import Rows, progress
 from ._suspects import summary_rows
 from ._votes import is_contest, read_votes

@@ -8,7 +8,7 @@ import numpy as np
 from .._methods.checks import Floats, Ints
 from .._words import counted, quoted
 from . import _cells, _names
-from ._meanings import direction_of, is_count, meaning
+from ._names import direction_of, is_count, meaning
 from ._rows import Rows
 
 _TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average", "overall"}

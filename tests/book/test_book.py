@@ -15,8 +15,8 @@ import pytest
 
 import significance
 from significance import course
+from significance.course._chart import asset
 from significance.course._exercise import chapter
-from significance.course._explorer import asset
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

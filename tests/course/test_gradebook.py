@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from significance.course import grading
 from significance.course._feedback import Feedback
-from significance.course.grading import _batch
 from tests.course.handing_in import SOLUTIONS, grade, released, save
 
 EXERCISES = {"ch2": "2.1", "ch3": "3.1", "hw1": "H1.1", "hw2": "H2.1", "hw3": "H3.1"}
@@ -30,7 +30,7 @@ def without_kernels(monkeypatch, tmp_path):
         if stated["key"] != key:
             graded.refuse("Another TERM_KEY.")
 
-    monkeypatch.setattr(_batch, "mark", mark)
+    monkeypatch.setattr(grading, "mark", mark)
     monkeypatch.chdir(tmp_path)
 
 

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from significance.course.grading import _archives
+from significance.course.grading import _submissions
 from significance.course.grading._submissions import find_submissions
 from tests.course.handing_in import SOLUTIONS, answer, bare, grade, released, save, solved_homework
 
@@ -78,7 +78,7 @@ def test_one_students_zip_is_one_submission(tmp_path, names):
 
 
 def test_a_fault_in_one_students_zip_costs_nobody_else(tmp_path, monkeypatch):
-    monkeypatch.setattr(_archives, "MOST_INNER_BYTES", 1000)
+    monkeypatch.setattr(_submissions, "MOST_INNER_BYTES", 1000)
     files = {
         "ann_101_9001_work.zip": zipped({"work/a.ipynb": WORK}),
         "bo_102_9002_work.zip": b"half a download",
@@ -102,7 +102,7 @@ def test_a_damaged_entry_still_gets_a_row(tmp_path):
 
 @pytest.mark.parametrize("limit", ["MOST_FILES", "MOST_BYTES"])
 def test_a_zip_past_a_limit_is_not_unpacked(tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(_archives, limit, 1)
+    monkeypatch.setattr(_submissions, limit, 1)
     assert "limit" in found(tmp_path, zipped({"a.ipynb": WORK, "b.ipynb": WORK}))["export"][0]
     assert not list(tmp_path.rglob("*.ipynb"))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from significance.runs._meanings import direction_of
+from significance.runs._names import direction_of
 
 DIRECTIONS = {
     "lower": "token_count runtime ttft error_rate total_time failed hallucination_rate loss wer "

@@ -12,8 +12,8 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from .._data import material
 from .._exercise import HOMEWORK, Exercise, chapter, chapter_numbers, homework
-from .._released import digest, released
 from .._simulated import IDENTITY, canonical
+from .._start import digest, released
 
 FORMAT = 1
 # An exercise's heading or its check, in a cell or in the raw text of a damaged file.

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from ..._words import listing, option
 from .._cells import label
-from .._meanings import Direction
-from .._names import key
+from .._names import Direction, key
 from .._rows import Rows
 from .._source import Record, Source
 from .trials import check_reported

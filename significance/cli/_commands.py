@@ -1,6 +1,8 @@
-"""The commands that give a result. Their docstrings are their help."""
+"""The commands that only call the package. Their docstrings are their help."""
 
 from dataclasses import fields
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from .._api import compare, describe, rank
@@ -51,6 +53,27 @@ def run_rank(files: Any, format: str, label: str | None, top: int | None, **opti
     with progress_line():
         result = rank(files, exclude=options.pop("exclude") or (), **options)
     return _show_as(result, format, label, top=top)
+
+
+def run_start(folder: Path) -> int:
+    """Copy the notebooks, data and manual into a folder. Running it again adds what is missing,
+    updates what you have not changed, and keeps what you have."""
+    from ..course._start import start
+
+    print(*start(folder.expanduser()), sep="\n")
+    return 0
+
+
+def run_grade(**flags: Any) -> int:
+    """Run each submission in a fresh kernel and mark its answers."""
+    from ..course._start import INSTALL
+
+    if not all(map(find_spec, ["ipykernel", "jupyter_client"])):
+        raise ValueError(f"grading needs Jupyter: {INSTALL}")
+    from ..course.grading import grade
+
+    grade(**flags)
+    return 0
 
 
 def _show_as(result: Any, format: str, label: str | None, **shown: Any) -> int:
