@@ -135,12 +135,9 @@ def audit_judge(
     level = checks.level("confidence_level", confidence_level)
     ((judged, labels),) = _read(verdicts=verdicts, truth=truth, least=1)
     tp, fn, fp, tn = counts = _confusion(judged, labels)
-    tpr, fpr = (
-        proportion_interval(passed, n, confidence_level=level)
-        if n
-        else Interval(math.nan, 0.0, 1.0, level)
-        for passed, n in ((tp, tp + fn), (fp, fp + tn))
-    )
+    unknown = Interval(math.nan, 0.0, 1.0, level)
+    tpr = proportion_interval(tp, tp + fn, confidence_level=level) if tp + fn else unknown
+    fpr = proportion_interval(fp, fp + tn, confidence_level=level) if fp + tn else unknown
     doubt = _doubt(*counts)
     warnings = (f"The audit {doubt}.",) if doubt else ()
     return JudgeAudit(*counts, tpr, fpr, warnings + _not_random("The audit", judged, labels))
@@ -422,12 +419,9 @@ def correct_passes(audits: Sequence[tuple[Floats, Floats]], level: float) -> lis
 
 
 def _confusion(judged: Floats, labels: Floats) -> tuple[int, int, int, int]:
-    tp, fn, fp, tn = (
-        int(np.count_nonzero((labels == label) & (judged == verdict)))
-        for label in (1, 0)
-        for verdict in (1, 0)
-    )
-    return tp, fn, fp, tn
+    right, wrong = judged[labels == 1], judged[labels == 0]
+    tp, fp = int(right.sum()), int(wrong.sum())
+    return tp, len(right) - tp, fp, len(wrong) - fp
 
 
 def _doubt(tp: int, fn: int, fp: int, tn: int) -> str | None:
@@ -445,16 +439,14 @@ def _doubt(tp: int, fn: int, fp: int, tn: int) -> str | None:
 
 
 def _not_random(name: str, judged: Floats, labels: Floats) -> tuple[str, ...]:
-    counts = in_passed, out_passed, in_failed, out_failed = _confusion(
-        (~np.isnan(labels)).astype(float), judged
-    )
+    audited = ~np.isnan(labels)
+    counts = _confusion(audited.astype(float), judged)
     if abs(_association_z(*counts, correction=0.5)) < UNLIKELY_Z:
         return ()
     return (
         f"{name} does not look like a random sample: the judge passed "
-        f"{in_passed / (in_passed + in_failed):.0%} of the audited items and "
-        f"{out_passed / (out_passed + out_failed):.0%} of the rest. If the items were chosen by "
-        "their verdicts or answers, the result is biased.",
+        f"{judged[audited].mean():.0%} of the audited items and {judged[~audited].mean():.0%} of "
+        "the rest. If the items were chosen by their verdicts or answers, the result is biased.",
     )
 
 
@@ -505,9 +497,8 @@ def _estimate_rates(judged: Floats, truth: Floats) -> list[RateEstimate]:
     """
     items, systems = truth.shape
     table = np.column_stack([np.nan_to_num(truth, nan=2), judged])
-    _, first, counts = np.unique(
-        table @ 3 ** np.arange(table.shape[1]), return_index=True, return_counts=True
-    )
+    kinds = table @ 3 ** np.arange(table.shape[1])
+    _, first, counts = np.unique(kinds, return_index=True, return_counts=True)
     # There are at most 36 kinds of item, so the whole jackknife is one small batch of fits:
     # the data as they are, then with one item of each kind left out.
     samples = np.vstack([counts, counts - np.eye(len(counts))])
@@ -554,13 +545,10 @@ def _label_weights(residuals: Floats, audited: np.ndarray, samples: Floats) -> F
     Otherwise each of a system's m labels counts 1/m, and towards its own rate only.
     """
     identity = np.eye(audited.shape[1])
-
-    def products(counts: Floats) -> tuple[Floats, Floats]:
-        total = np.einsum("bk,bks,bkt->bst", counts, residuals, residuals) + _RIDGE * identity
-        return total, np.einsum("bss->bs", total)
-
-    shared, squares = products(samples * audited.all(axis=1))
-    scale = np.sqrt(products(samples)[1] / (samples @ audited) / squares)
+    overlap = samples * audited.all(axis=1)
+    shared = np.einsum("bk,bks,bkt->bst", overlap, residuals, residuals) + _RIDGE * identity
+    squares = np.einsum("bk,bks,bks->bs", samples, residuals, residuals) + _RIDGE
+    scale = np.sqrt(squares / (samples @ audited) / np.einsum("bss->bs", shared))
     covariance = shared * scale[:, :, None] * scale[:, None, :]
     seen = audited[:, :, None] & audited[:, None, :]
     precision = np.linalg.inv(np.where(seen, covariance[:, None], identity)) * seen
