@@ -8,7 +8,7 @@ The guards and their thresholds are ours, but for those that name a source.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -69,15 +69,12 @@ def correct_for_judge(systems: Sequence[Audited], design: Design) -> list[Estima
         return correct_passes([(each.judged, each.truth) for each in systems], design.level)
 
     low, high = score_range or (-math.inf, math.inf)
-    largest_error = float(np.ptp(seen))
-    if score_range and (method == "bounded" or not largest_error):
+    largest_error = float(np.ptp(seen)) or abs(seen[0]) or 1.0
+    if score_range and (method == "bounded" or not np.ptp(seen)):
         largest_error = high - low
-    elif not largest_error:
-        largest_error = abs(seen[0]) or 1.0
 
-    def estimate(*signs: int) -> Estimate:
+    def estimate(*signed: tuple[int, Audited]) -> Estimate:
         """The sum of the systems' true means, each multiplied by its sign."""
-        signed = [(sign, system) for sign, system in zip(signs, systems, strict=True) if sign]
         labels = min(int(system.labelled.sum()) for _, system in signed)
         # Both systems' judged scores predict each one's labels, which keeps the benefit of pairing.
         mean, error, df = _fit(signed, systems if labels >= _LABELS_FOR_A_SLOPE else (), clusters)
@@ -88,18 +85,17 @@ def correct_for_judge(systems: Sequence[Audited], design: Design) -> list[Estima
         elif method == "auto" and few_errors:
             # A good judge should not leave us less sure than the labels would by themselves.
             error = max(error, min(widened, _fit(signed, (), clusters)[1]))
-        warnings = tuple(
-            f"{name} {doubt}"
-            for name, sign, system in zip(AUDIT_NAMES[len(systems)], signs, systems, strict=True)
-            if sign
-            for doubt in _doubts(system, clusters)
-        )
         name = METHOD if clusters is None else f"{METHOD}, by cluster (CR2)"
-        return Estimate(*t_interval(mean, error, df, design.level), name, warnings)
+        return Estimate(*t_interval(mean, error, df, design.level), name)
 
-    own = [estimate(1)] if len(systems) == 1 else [estimate(1, 0), estimate(0, 1)]
-    own = [clipped(replace(score, pvalue=None), (low, high)) for score in own]
-    return own if len(systems) == 1 else [*own, clipped(estimate(-1, 1), (low - high, high - low))]
+    found = []
+    for audit, system in zip(AUDIT_NAMES[len(systems)], systems, strict=True):
+        score = clipped(estimate((1, system)), score_range)
+        found.append(replace(score, pvalue=None, warnings=tuple(_doubts(audit, system, clusters))))
+    if len(systems) == 2:
+        gap = clipped(estimate((-1, systems[0]), (1, systems[1])), (low - high, high - low))
+        found.append(replace(gap, warnings=found[0].warnings + found[1].warnings))
+    return found
 
 
 def audit_noise(old: Audited, new: Audited) -> AuditNoise:
@@ -191,27 +187,27 @@ def _unusual_counts(signed: Sequence[tuple[int, Audited]]) -> list[int]:
     return found
 
 
-def _doubts(system: Audited, clusters: Ints | None) -> list[str]:
-    labelled, doubts = system.labelled, []
+def _doubts(name: str, system: Audited, clusters: Ints | None) -> Iterator[str]:
+    labelled = system.labelled
     labels, items = np.count_nonzero(labelled), len(labelled)
     reached = labels if clusters is None else len(np.unique(clusters[labelled]))
     if labels < FEW_LABELS:
-        doubts.append(
-            f"covers only {labels} items; with fewer than {FEW_LABELS} the interval may "
+        yield (
+            f"{name} covers only {labels} items; with fewer than {FEW_LABELS} the interval may "
             "cover less often than it says."
         )
     elif reached < FEW_CLUSTERS:
-        doubts.append(
-            f"reaches only {reached} clusters. So few say little about how clusters vary, and the "
-            "interval can be too narrow."
+        yield (
+            f"{name} reaches only {reached} clusters. So few say little about how clusters vary, "
+            "and the interval can be too narrow."
         )
 
     truth = system.truth[labelled]
     apart = truth.min() > system.judged.max() or truth.max() < system.judged.min()
     if apart and np.ptp(truth) and np.ptp(system.judged):
-        doubts.append(
-            f"has labels from {truth.min():g} to {truth.max():g}, where the judge gives no score. "
-            "The result is on the labels' scale, so check that any margin is too."
+        yield (
+            f"{name} has labels from {truth.min():g} to {truth.max():g}, where the judge gives no "
+            "score. The result is on the labels' scale, so check that any margin is too."
         )
 
     # In a random audit, the judge scores the labelled answers much as it does all of them.
@@ -224,9 +220,8 @@ def _doubts(system: Audited, clusters: Ints | None) -> list[str]:
         variance = max(variance, (np.bincount(clusters, parts) ** 2).sum())
     gap = sample.mean() - overall
     if abs(gap) > UNLIKELY_Z * math.sqrt(variance) + 1e-9 * abs(overall):
-        doubts.append(
-            f"does not look like a random sample: the judge's mean score is {sample.mean():.3g} "
-            f"on the audited answers and {overall:.3g} on all. If they were chosen by their "
-            "scores or answers, the result is biased."
+        yield (
+            f"{name} does not look like a random sample: the judge's mean score is "
+            f"{sample.mean():.3g} on the audited answers and {overall:.3g} on all. If they were "
+            "chosen by their scores or answers, the result is biased."
         )
-    return doubts
