@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from . import binomial, checks
 from .checks import Floats
 from .mcnemar import wins_needed
+from .power import mcnemar_power
 
 
 def adjust_pvalues(
@@ -84,9 +85,7 @@ def false_win_rate(
     alpha = checks.level("alpha", alpha)
     every = n if every is None else checks.count("every", every, least=1)
     if every >= n:
-        counts = binomial.plausible_counts(n, rate)
-        one_way = binomial.at_least(wins_needed(counts, alpha), counts, 0.5)
-        return float(2 * binomial.exactly(counts, n, rate) @ one_way)
+        return 2 * mcnemar_power(n, fix_rate=rate / 2, break_rate=rate / 2, alpha=alpha)
     if n > 20_000:
         raise ValueError(f"n is {n:,}; with several looks, at most 20,000 can be enumerated")
     return _with_peeking(n, rate, every, alpha)
