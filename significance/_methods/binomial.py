@@ -19,9 +19,8 @@ def at_least(k: ArrayLike, n: ArrayLike, p: float) -> Floats:
 def exactly(k: Ints, n: int, p: float) -> Floats:
     """The chance of k successes in n trials, for k from 0 to n."""
     log_ways = -math.log(n + 1) - scipy.special.betaln(k + 1, n - k + 1)
-    return np.asarray(
-        np.exp(log_ways + scipy.special.xlogy(k, p) + scipy.special.xlog1py(n - k, -p))
-    )
+    log_chances = log_ways + scipy.special.xlogy(k, p) + scipy.special.xlog1py(n - k, -p)
+    return np.asarray(np.exp(log_chances))
 
 
 def plausible_counts(n: int, p: float) -> Ints:

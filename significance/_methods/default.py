@@ -131,10 +131,8 @@ def _t_test(values: Floats, codes: Ints | None, level: float, method: str) -> Es
     if method == "auto" and codes is None:
         found = _long_tail(found, values)
     elif method == "t" and not enough_differ(values, None):
-        doubts = (
-            f"{doubt} {option('method', 'auto')} allows for that."
-            for doubt in t_test.little_variation_warnings(values)
-        )
+        remedy = f"{option('method', 'auto')} allows for that."
+        doubts = (f"{doubt} {remedy}" for doubt in t_test.little_variation_warnings(values))
         found = replace(found, warnings=(*doubts, *found.warnings))
     return found
 
@@ -224,7 +222,7 @@ def _as_if_more_changed(
         if short > len(spare) or is_constant(first(short)):
             return
         if codes is not None:
-            yield _plain_t(_evened_out(values, unchanged, short, side * step, codes), codes, level)
+            yield _plain_t(_evened_out(values, spare, short, side * step, codes), codes, level)
             return
         for count in {short, bisect_left(range(len(spare)), True, lo=short, key=even)}:
             if not is_constant(first(count)):
@@ -237,9 +235,8 @@ def _as_if_more_changed(
     return replace(tighter, name=name, basis="spread", widened="few changed items")
 
 
-def _evened_out(values: Floats, unchanged: Mask, count: int, step: float, codes: Ints) -> Floats:
+def _evened_out(values: Floats, spare: Ints, count: int, step: float, codes: Ints) -> Floats:
     """Change items where that adds least to the spread: in the clusters that lean the other way."""
-    spare = np.flatnonzero(unchanged)
     for _ in range(count):
         totals = np.bincount(codes, values - values.mean())
         place = (step * totals[codes[spare]]).argmin()

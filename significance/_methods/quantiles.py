@@ -36,14 +36,12 @@ def quantile_score(values: Floats, q: float, design: Design) -> Estimate:
     ordered = np.sort(values)
     low = min(estimate, float(ordered[max(0, (below >= 1 - tail).sum() - 1)]))
     high = max(estimate, float(ordered[min(n - 1, (below > tail).sum())]))
-    method = "order statistics"
+    found = Estimate(Interval(estimate, low, high, level), None, "order statistics")
     if codes is not None:
         ((draws,),) = _resample([values], q, codes, 1 / worth, design.seed, unseen=False)
-        by_cluster, _ = _read_off(estimate, draws, draws, codes, level)
-        low, high = min(low, by_cluster.low), max(high, by_cluster.high)
-        method = "order statistics, widened by a bootstrap by cluster"
-    interval = Interval(estimate, low, high, level)
-    return Estimate(interval, None, method, _warnings(interval, q, codes))
+        found = widest(found, Estimate(*_read_off(estimate, draws, draws, codes, level)))
+        found = replace(found, name="order statistics, widened by a bootstrap by cluster")
+    return replace(found, warnings=_warnings(found.interval, q, codes))
 
 
 def quantile_difference(old: Floats, new: Floats, q: float, design: Design) -> Estimate:
@@ -167,9 +165,8 @@ def _resample(
     own = np.zeros(len(sizes), dtype=np.int64)
     holders = units[np.concatenate(near)]
     own[holders] = holders + 1
-    kinds, kind, counts = np.unique(
-        np.column_stack([*below, sizes, own]), axis=0, return_inverse=True, return_counts=True
-    )
+    traits = np.column_stack([*below, sizes, own])
+    kinds, kind, counts = np.unique(traits, axis=0, return_inverse=True, return_counts=True)
     kind = kind.ravel()
 
     found = [np.empty((3 if unseen else 1, _DRAWS)) for _ in runs]

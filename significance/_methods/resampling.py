@@ -306,10 +306,8 @@ def _gap(statistic: OwnStatistic, old: ItemRows, new: ItemRows, source: str) -> 
     """The statistic of ``new`` minus that of ``old``. ``source`` names the rows in an error."""
     if not callable(statistic):
         raise ValueError(f"statistic must be a function of one system's rows, got {statistic!r}")
-    before, after = (
-        checks.number(f"the statistic of {source}", np.asarray(statistic(rows))[()])
-        for rows in (old, new)
-    )
+    name = f"the statistic of {source}"
+    before, after = (checks.number(name, np.asarray(statistic(rows))[()]) for rows in (old, new))
     return after - before
 
 
