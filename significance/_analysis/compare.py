@@ -40,7 +40,6 @@ def compare_scores(
     margin = None if options.margin is None else float(options.margin)
     finding, used = find(measure), measure.up_to_the_stop()
     found, worst = finding.estimate, worst_case(measure, finding.estimate)
-    verdict = finding.verdict(measure, margin)
 
     parts, slice_warnings = sliced_differences(measure)
     trials = decide_gates(plan, measure, given, audits) if plan else []
@@ -78,7 +77,7 @@ def compare_scores(
     ]
     fixed, broken = _changed_ids(used)
     return Comparison(
-        verdict=verdict,
+        verdict=words.verdict,
         summary=words.summary(),
         advice=(*advice, *pooling_note(measure), *rollout_note(measure)),
         warnings=tuple(dict.fromkeys(warnings)),
@@ -117,7 +116,7 @@ def compare_scores(
         gates=gates,
         departures=tuple(text for text, _ in departed),
         obstacles=tuple(obstacles),
-        open_doubts=_open_doubts(doubts, verdict),
+        open_doubts=_open_doubts(doubts, words.verdict),
         plan=plan,
         plan_sha256=plan.sha256 if plan else None,
         plan_text=str(plan) if plan else None,

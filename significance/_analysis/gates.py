@@ -156,10 +156,8 @@ class Trial:
         return status, REASONS[status]
 
     def _passes(self, reading: Measure) -> bool:
-        finding = self._find(reading)
         margin = self.margin if self.gate.relative_margin else reading.options.margin
-        status = status_of(reading.direction, finding.span, margin)
-        return status == "pass" and not (finding.unbounded or reading.blind)
+        return self._find(reading).verdict(reading, margin) in ("better", "no_worse")
 
     def _too_few_labels(self) -> Iterator[Doubt]:
         planned = labels_planned(self.plan)

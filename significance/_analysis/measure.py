@@ -12,7 +12,7 @@ from .._methods import checks
 from .._methods.checks import Floats, Ints, Mask, Range, is_pass_fail
 from .._methods.clusters import if_shared, renumbered
 from .._methods.default import METHODS
-from .._methods.results import Design, Interval
+from .._methods.results import Design
 from .._methods.sequential import sequential_test
 from .._methods.suites import Suite
 from .._results.plan import MISSING, Plan, overall_margin, says_lower_is_better
@@ -20,7 +20,7 @@ from .._results.statistic import Statistic
 from .._words import counted, listing, option, quoted
 from ..runs._audit import Labels
 from ..runs._memory import as_label
-from ..runs._names import Direction, as_gains, is_quantity, sign_of
+from ..runs._names import Direction, is_quantity, sign_of
 from ..runs._scores import Scores
 
 
@@ -199,16 +199,6 @@ class Measure:
     def direction_is_assumed(self) -> bool:
         """Whether nothing says which way is better, so that higher is taken to be."""
         return self.options.lower_is_better is None and self.scores.suggested_direction is None
-
-    def verdict_of(self, interval: Interval, margin: float | None) -> str:
-        least, most = as_gains(self.direction, interval.low, interval.high)
-        if self.blind:
-            return "inconclusive"
-        if least > 0:
-            return "better"
-        if margin is not None and least > -margin:
-            return "no_worse"
-        return "worse" if most < 0 else "inconclusive"
 
 
 def name_of(labels: Any, otherwise: str) -> str | None:

@@ -12,6 +12,7 @@ from .._methods.checks import Mask
 from .._methods.results import Estimate, Interval, mapped
 from .._results.record import Bounds
 from .._words import counted, listing, option
+from ..runs._names import as_gains
 from .estimate import estimate
 from .measure import Measure
 
@@ -47,9 +48,14 @@ class Finding:
 
     def verdict(self, measure: Measure, margin: float | None) -> str:
         """The verdict that holds whatever the missing scores are."""
-        low, high = self.span
-        held = replace(self.estimate.interval, low=low, high=high)
-        return "inconclusive" if self.unbounded else measure.verdict_of(held, margin)
+        if self.unbounded or measure.blind:
+            return "inconclusive"
+        least, most = as_gains(measure.direction, *self.span)
+        if least > 0:
+            return "better"
+        if margin is not None and least > -margin:
+            return "no_worse"
+        return "worse" if most < 0 else "inconclusive"
 
 
 def find(measure: Measure) -> Finding:

@@ -14,7 +14,7 @@ from .._methods.results import Estimate, format_pvalue
 from .._methods.t_test import subtract
 from .._results.blocks import Units, WinRates
 from .._results.plan import Plan
-from .._results.record import Bounds
+from .._results.record import Bounds, status_of
 from .._words import counted, option
 from ..runs._names import as_gains
 from .estimate import audited, estimate
@@ -44,7 +44,7 @@ def items_to_settle(
     small. Only the spread is taken from the data.
     """
     level = found.interval.confidence_level
-    if measure.verdict_of(found.interval, margin) != "inconclusive" or level <= 1 - _POWER:
+    if Finding(found).verdict(measure, margin) != "inconclusive" or level <= 1 - _POWER:
         return None
     if measure.whole_runs:
         return None
@@ -128,7 +128,7 @@ class Words:
         self.by_win_rate = bool(measure.scores.contest) and measure.statistic.is_mean
         self.units = (WinRates if self.by_win_rate else Units).to_show(self.difference, rates)
         # The verdict on the complete pairs alone, and whatever the missing scores are.
-        self.seen = measure.verdict_of(self.difference, margin)
+        self.seen = Finding(finding.estimate).verdict(measure, margin)
         self.verdict = finding.verdict(measure, margin)
 
     def summary(self) -> str:
@@ -168,16 +168,13 @@ class Words:
 
     def worst_case(self, worst: Bounds | None, *, to_pass: bool = False) -> list[str]:
         """What unseen items would undo the verdict, if the bounded interval does not share it."""
-        measure, units = self.measure, self.units
-        if worst is None or measure.score_range is None or self.verdict == "inconclusive":
+        if worst is None or self.verdict == "inconclusive":
             return []
-        verdict = "no_worse" if to_pass and self.margin else self.verdict
-        least, most = as_gains(measure.direction, worst.low, worst.high)
-        threshold = -(self.margin or 0) if verdict == "no_worse" else 0
-        upheld = most < 0 if verdict == "worse" else least > threshold
-        if upheld:
+        margin = self.margin if to_pass or self.verdict == "no_worse" else None
+        status = status_of(self.measure.direction, (worst.low, worst.high), margin)
+        if status == ("fail" if self.verdict == "worse" else "pass"):
             return []
-        ends = units.span(worst.low, worst.high) + units.unit
+        ends = self.units.span(worst.low, worst.high) + self.units.unit
         return [f"Allowing for rare unseen items ({option('method', 'bounded')}): {ends}."]
 
     def missing(self) -> list[str]:
