@@ -32,8 +32,7 @@ def compare_scores(
     scores: Scores, given: Options, plan: Plan | None, audits: Audits, note: str | None
 ) -> Comparison:
     options = given if plan is None else options_under(plan, given)
-    sequential = plan is not None and plan.stopping == "sequential"
-    measure = measure_of(scores, options, truth=audits.truths.get(None), sequential=sequential)
+    measure = measure_of(scores, options, truth=audits.truths.get(None))
     if not len(measure.analysed):
         both = " and ".join(scores.sources)
         raise ValueError(f"no item has a score in both {both}, so there is nothing to compare")
@@ -60,7 +59,7 @@ def compare_scores(
     advice = [*words.missing(), *words.worst_case(worst)]
     advice += [f"Gate {t.gate.name!r}: {text}" for t in trials for text in t.advice]
     if decided != "pass":
-        left = plan.items - len(scores.ids) if plan is not None and sequential else None
+        left = plan.items - len(scores.ids) if plan and measure.sequential else None
         advice += words.next_steps(settle, left)
     preference, position_warnings = preference_in(used, found.interval)
     baseline, candidate = own_scores(used, found.interval)

@@ -174,9 +174,7 @@ class Trial:
             return
         # The plan as written may not apply to these scores, as when it lacks a range.
         with contextlib.suppress(ValueError):
-            planned = measure_of(
-                main.scores, options_under(plan, Options()), sequential=main.sequential
-            )
+            planned = measure_of(main.scores, options_under(plan, Options()))
             yield Doubt(
                 "It passes only with the departures from the plan.",
                 "Compare as planned, or plan new runs.",
@@ -274,8 +272,7 @@ def gate_measure(
 ) -> tuple[Measure, list[str]]:
     """The scores that a gate is about, and warnings about its slice."""
     scores = main.scores.metric(gate.metric)
-    options, truth = _gate_options(gate, plan, main), audits.of(scores, main.scores)
-    whole = measure_of(scores, options, truth=truth, sequential=main.sequential)
+    whole = measure_of(scores, _gate_options(gate, plan, main), audits.of(scores, main.scores))
     if whole.missing == "fail" and whole.score_range is None:
         # Without a range there is no worst score to count.
         whole = replace(whole, missing="bounds")

@@ -1,7 +1,7 @@
 """One metric on one set of items, how it is to be analysed, and what cannot be."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +23,8 @@ from ..runs._memory import as_label
 from ..runs._names import Direction, is_quantity, sign_of
 from ..runs._scores import Scores
 
+Truth = tuple[Labels, ...] | None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -40,6 +42,8 @@ class Options:
     confidence_level: float | None = None
     missing: str | None = None
     seed: int | None = None
+    # Only a plan can ask for this.
+    sequential: bool | None = None
 
     @property
     def group_name(self) -> str | None:
@@ -76,7 +80,7 @@ class Measure:
     # For a mean of groups' means, each item's group and each group's weight.
     groups: Ints | None
     weights: Floats | None
-    truth: tuple[Labels, ...] | None
+    truth: Truth
     # A relative margin: the share by which the baseline is scaled before it is subtracted.
     stretch: float = 0.0
     # For each system, a value to try in place of its missing scores.
@@ -206,13 +210,7 @@ def name_of(labels: Any, otherwise: str) -> str | None:
     return labels if labels is None or isinstance(labels, str) else otherwise
 
 
-def measure_of(
-    scores: Scores,
-    options: Options,
-    *,
-    truth: tuple[Labels, ...] | None = None,
-    sequential: bool = False,
-) -> Measure:
+def measure_of(scores: Scores, options: Options, truth: Truth = None) -> Measure:
     method, missing = options.method or "auto", options.missing or "bounds"
     checks.choice("method", method, METHODS)
     checks.choice("missing", missing, MISSING)
@@ -236,7 +234,7 @@ def measure_of(
         method=method,
         statistic=Statistic.parse(options.statistic or "mean"),
         missing=missing,
-        sequential=sequential,
+        sequential=bool(options.sequential),
         seed=0 if options.seed is None else checks.count("seed", options.seed),
         clusters=_clusters(scores, cluster_labels(scores, options), complete),
         whole_runs=options.clusters if scores.names_rollouts(options.clusters) else None,
@@ -393,6 +391,7 @@ def options_under(plan: Plan, given: Options) -> Options:
         lower_is_better=says_lower_is_better(plan, plan.score),
         confidence_level=plan.confidence_level,
         missing=plan.missing,
+        sequential=plan.stopping == "sequential",
     )
-    values = {field.name: getattr(given, field.name) for field in fields(given)}
-    return replace(planned, **{name: value for name, value in values.items() if value is not None})
+    chosen = {name: value for name, value in vars(given).items() if value is not None}
+    return replace(planned, **chosen)

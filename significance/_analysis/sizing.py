@@ -358,7 +358,9 @@ def _fitted_to_pilot(plan: Plan, scores: Scores, audits: Audits, repeats: int | 
 
 
 def _pilot_figures(plan: Plan, scores: Scores, audits: Audits, given: Expected) -> list[Figures]:
-    main = measure_of(scores, options_under(plan, Options()), truth=audits.truths.get(None))
+    main = measure_of(
+        scores, options_under(plan, Options(sequential=False)), audits.truths.get(None)
+    )
     if len(main.analysed) < 2:
         raise ValueError("a pilot needs at least 2 items with a score in both runs")
     # By how much the real run's clusters will be larger than the pilot's.
