@@ -82,12 +82,9 @@ def compare_scores(
         warnings=tuple(dict.fromkeys(warnings)),
         names=dict(zip(ROLES, scores.names, strict=True)),
         score=scores.score,
-        statistic=measure.statistic.name,
         average_over=options.group_name,
         weights={str(k): float(w) for k, w in (options.weights or {}).items()} or None,
-        direction=measure.direction,
         score_range=measure.score_range,
-        pass_fail=measure.pass_fail,
         margin=margin,
         method=found.method,
         items=len(used.analysed),
@@ -104,7 +101,6 @@ def compare_scores(
         table=paired_table(*used.values) if used.fits_a_table and measure.groups is None else None,
         preference=preference,
         items_to_settle=settle.items if settle else None,
-        missing=int((~measure.complete).sum()),
         missing_rollouts=measure.lost_rollouts,
         missing_policy=measure.missing,
         missing_bounds=finding.missing_bounds,
@@ -130,7 +126,7 @@ def compare_scores(
         seed=None if given.seed is None else measure.seed,
         broken_ids=broken,
         fixed_ids=fixed,
-        missing_ids=measure.missing_ids,
+        **measure.result_fields(),
     )
 
 

@@ -18,8 +18,8 @@ def describe_scores(scores: Scores, options: Options, audits: Audits) -> Descrip
     if not len(measure.analysed):
         raise ValueError(f"no item of {scores.sources[0]} has the scores to describe")
     found = estimate(measure)
-    pass_fail, score = measure.pass_fail, found.interval
-    units = Units.to_show(score, pass_fail)
+    score = found.interval
+    units = Units.to_show(score, measure.pass_fail)
     bounds = None
     if is_bounded(measure) and measure.score_range:
         bounds = Bounds(*(end.estimate for end in extremes(measure, *measure.score_range)))
@@ -52,21 +52,17 @@ def describe_scores(scores: Scores, options: Options, audits: Audits) -> Descrip
         warnings=tuple(dict.fromkeys(warnings)),
         name=scores.names[0],
         metric=scores.score,
-        statistic=measure.statistic.name,
         average_over=options.group_name,
-        direction=measure.direction,
-        pass_fail=pass_fail,
         score=score,
         method=found.method,
         items=len(measure.analysed),
         rollouts=int(scores.rollouts[0, measure.analysed].sum()),
         cluster=cluster_name(measure),
         clusters=measure.cluster_count,
-        missing=len(measure.missing_ids),
         missing_bounds=bounds,
         slices=slices,
         audit=audit,
-        missing_ids=measure.missing_ids,
+        **measure.result_fields(),
     )
 
 

@@ -209,14 +209,7 @@ class Trial:
         """What can be said before any estimate, but for what is said of the main score already."""
         measure, main, warnings = self.measure, self.main, self.warnings
         name, on_main = measure.scores.score, measure.scores is main.scores
-        self.result = replace(
-            self.result,
-            statistic=measure.statistic.name,
-            direction=measure.direction,
-            pass_fail=measure.pass_fail,
-            missing=len(measure.missing_ids),
-            missing_ids=measure.missing_ids,
-        )
+        self.result = replace(self.result, **measure.result_fields())
         if measure.direction_is_assumed:
             warnings.append(
                 f"Nothing says which way {name!r} is better, so higher is taken as better. State "

@@ -98,8 +98,7 @@ class Measure:
 
     def of(self, *systems: int) -> "Measure":
         """One system or a pair, on the items analysed here."""
-        assumed = self.assumed and tuple(self.assumed[k] for k in systems)
-        return replace(self, systems=systems, items=self.analysed, assumed=assumed)
+        return replace(self, systems=systems, items=self.analysed)
 
     def up_to_the_stop(self) -> "Measure":
         """The items that a sequential test uses; otherwise all."""
@@ -203,6 +202,16 @@ class Measure:
     def direction_is_assumed(self) -> bool:
         """Whether nothing says which way is better, so that higher is taken to be."""
         return self.options.lower_is_better is None and self.scores.suggested_direction is None
+
+    def result_fields(self) -> dict[str, Any]:
+        """What a comparison, a gate, a description and a ranking all say of their scores."""
+        return {
+            "statistic": self.statistic.name,
+            "direction": self.direction,
+            "pass_fail": self.pass_fail,
+            "missing": len(self.missing_ids),
+            "missing_ids": self.missing_ids,
+        }
 
 
 def name_of(labels: Any, otherwise: str) -> str | None:

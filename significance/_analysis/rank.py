@@ -60,18 +60,14 @@ def rank_scores(scores: Scores, options: Options, baseline: str | None) -> Ranki
         warnings=tuple(dict.fromkeys(warnings)),
         could_be_first=contenders(systems),
         metric=scores.score,
-        statistic=measure.statistic.name,
         average_over=options.group_name,
-        direction=measure.direction,
-        pass_fail=measure.pass_fail,
         method=_method(measure, own),
         items=items,
         cluster=cluster_name(measure),
         clusters=measure.cluster_count,
-        missing=len(measure.missing_ids),
         baseline=baseline,
         systems=systems,
-        missing_ids=measure.missing_ids,
+        **measure.result_fields(),
     )
 
 
