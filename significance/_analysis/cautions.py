@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -74,10 +74,10 @@ def pooling_note(measure: Measure) -> list[str]:
         return [f"The interval is about these {count:,} groups. For new ones like them, use {how}."]
     if measure.statistic.quantile:
         return []
-    for column in _TASK_COLUMNS:
+    for column in filter(scores.has, _TASK_COLUMNS):
         # A column that does not give each item one label is not the items' task.
         with contextlib.suppress(ValueError):
-            sizes = Counter(scores.labels(column, column)).values() if scores.has(column) else [1]
+            sizes = Counter(scores.labels(column, column)).values()
             if min(sizes) < max(sizes):
                 return [
                     f"The items are pooled, so a {column} counts by its size ({min(sizes):,} to "
@@ -99,13 +99,8 @@ def rollout_note(measure: Measure) -> list[str]:
     ]
 
 
-def once_each(warnings: Mapping[str, Sequence[str]], lead: str) -> list[str]:
+def once_each(warnings: Mapping[str, Sequence[str]], lead: str) -> Iterator[str]:
     """From each name's warnings: each once, with the names that have it unless all do."""
-    about: dict[str, dict[str, None]] = {}
-    for name, texts in warnings.items():
-        for text in texts:
-            about.setdefault(text, {})[name] = None
-    return [
-        text if len(names) == len(warnings) else f"{lead} {listing(names, 5)}: {text}"
-        for text, names in about.items()
-    ]
+    for text in dict.fromkeys(text for texts in warnings.values() for text in texts):
+        names = [name for name in warnings if text in warnings[name]]
+        yield text if len(names) == len(warnings) else f"{lead} {listing(names, 5)}: {text}"

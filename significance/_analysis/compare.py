@@ -62,7 +62,7 @@ def compare_scores(
         left = plan.items - len(scores.ids) if plan and measure.sequential else None
         advice += words.next_steps(settle, left)
     preference, position_warnings = preference_in(used, found.interval)
-    baseline, candidate = own_scores(used, found.interval)
+    baseline, candidate = own_scores(used, preference)
     warnings = [
         *cautions,
         *warnings_about(measure),
@@ -74,7 +74,6 @@ def compare_scores(
         *slice_warnings,
         *(f"Gate {t.gate.name!r}: {text}" for t in trials for text in t.warnings),
     ]
-    fixed, broken = _changed_ids(used)
     return Comparison(
         verdict=words.verdict,
         summary=words.summary(),
@@ -124,8 +123,8 @@ def compare_scores(
             "scipy": scipy.__version__,
         },
         seed=None if given.seed is None else measure.seed,
-        broken_ids=broken,
-        fixed_ids=fixed,
+        broken_ids=_changed_ids(used, -used.sign),
+        fixed_ids=_changed_ids(used, used.sign),
         **measure.result_fields(),
     )
 
@@ -141,15 +140,12 @@ def _open_doubts(doubts: list[Doubt], verdict: str) -> dict[str, tuple[str, ...]
     return {required: undone for required, undone in found.items() if undone}
 
 
-def _changed_ids(measure: Measure) -> list[tuple[str, ...]]:
-    """The items that got better and those that got worse, the largest change first."""
-    gains = subtract(*measure.values) * measure.sign
-    found, ids = [], np.array(measure.scores.ids, object)
-    for sizes in gains, -gains:
-        changed = np.flatnonzero(sizes > 0)
-        places = measure.analysed[changed[np.argsort(-sizes[changed], kind="stable")]]
-        found.append(tuple(ids[places]))
-    return found
+def _changed_ids(measure: Measure, sign: int) -> tuple[str, ...]:
+    """The items whose change has this sign, the largest change first."""
+    sizes = sign * subtract(*measure.values)
+    changed = np.flatnonzero(sizes > 0)
+    places = measure.analysed[changed[np.argsort(-sizes[changed], kind="stable")]]
+    return tuple(np.array(measure.scores.ids, object)[places])
 
 
 def _idle_audits(audits: Audits, gated: list[str]) -> list[str]:

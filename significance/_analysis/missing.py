@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._methods.checks import Mask
+from .._methods.checks import Floats
 from .._methods.results import Estimate, Interval, mapped
 from .._results.record import Bounds
 from .._words import counted, listing, option
@@ -95,11 +95,12 @@ def _assuming(measure: Measure, fills: tuple[float, ...]) -> Interval:
     return mapped(seen, lambda mean: share * mean + (1 - share) * unseen)
 
 
-def _lacking(measure: Measure) -> Mask:
-    """For each system and item, whether a score is missing."""
-    scores, items = measure.scores, measure.items
-    short = measure.cells(scores.rollouts, items) < (measure.statistic.attempts or 1)
-    return np.asarray(short | (measure.cells(measure.errors, items) > 0))
+def _lacking(measure: Measure) -> Floats:
+    """For each system and item, the share of its rollouts that is lost; 1 if too few are left."""
+    scored = measure.cells(measure.scores.rollouts, measure.items)
+    errors = measure.cells(measure.errors, measure.items)
+    enough = scored >= (measure.statistic.attempts or 1)
+    return np.where(enough, errors / np.maximum(scored + errors, 1), 1)
 
 
 def items_lacking(measure: Measure) -> str:
@@ -109,7 +110,7 @@ def items_lacking(measure: Measure) -> str:
 
 
 def systems_lacking(measure: Measure) -> str:
-    lacking, names = _lacking(measure).sum(axis=1), measure.scores.names
+    lacking, names = np.count_nonzero(_lacking(measure), axis=1), measure.scores.names
     worst = np.argsort(-lacking, kind="stable")[: np.count_nonzero(lacking)].tolist()
     named = ", ".join(f"{names[k]!r} on {counted(lacking[k], 'item')}" for k in worst[:5])
     more = f", and {counted(len(worst) - 5, 'more system')}" if len(worst) > 5 else ""
@@ -128,10 +129,7 @@ def missing_effect(measure: Measure) -> str:
 
 def weight_lost(measure: Measure, systems: slice) -> float:
     """The share of the estimate's evidence that these systems' missing scores take away."""
-    scored = measure.cells(measure.scores.rollouts, measure.items)[systems]
-    errors = measure.cells(measure.errors, measure.items)[systems]
-    enough = scored >= (measure.statistic.attempts or 1)
-    lost = np.where(enough, errors / np.maximum(scored + errors, 1), 1).max(axis=0)
+    lost = _lacking(measure)[systems].max(axis=0)
     weights = None
     if measure.groups is not None and measure.weights is not None:
         groups = measure.groups[measure.items]

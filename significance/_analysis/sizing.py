@@ -120,7 +120,7 @@ def size_plan(plan: Plan, expected: Expected, pilot: tuple[Scores, Audits] | Non
         smallest_difference=(None if must_gain else overall_margin(plan)) or expected.gain,
         sizing=" ".join(findings),
     )
-    warnings = once_each({each.gate.name: each.warnings for each in known}, "Gate")
+    warnings = list(once_each({each.gate.name: each.warnings for each in known}, "Gate"))
     warnings += _harmless_warnings(known, plan, expected.power)
     if breached := [each.gate.name for each in known if each.breach]:
         warnings.append(

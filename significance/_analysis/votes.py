@@ -1,7 +1,6 @@
 """From votes on pairs of systems to a win rate, or to a ranking by Bradley–Terry ratings."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 
 import numpy as np
 
@@ -31,18 +30,11 @@ _FEW_IN_ORDER = 10
 _APPLICABLE = {"clusters", "confidence_level", "missing", "seed"}
 
 
-def win_rate_of(difference: Interval) -> Interval:
-    """The two win rates sum to 1, so their difference and its interval give the candidate's."""
-    return mapped(difference, lambda gap: (1 + gap) / 2)
-
-
-def own_scores(measure: Measure, difference: Interval) -> tuple[Interval, Interval]:
-    """Each system's score. Win rates against each other follow from their difference."""
-    if measure.scores.contest is None or not measure.statistic.is_mean:
-        old, new = (own_score(measure, system) for system in (0, 1))
-        return old.interval, new.interval
-    rate = win_rate_of(difference)
-    return mapped(rate, lambda share: 1 - share), rate
+def own_scores(measure: Measure, preference: Preference | None) -> tuple[Interval, Interval]:
+    """Each system's score. Of win rates against each other, one follows from the other."""
+    if preference:
+        return mapped(preference.win_rate, lambda share: 1 - share), preference.win_rate
+    return own_score(measure, 0).interval, own_score(measure, 1).interval
 
 
 def preference_in(measure: Measure, difference: Interval) -> tuple[Preference | None, list[str]]:
@@ -51,7 +43,8 @@ def preference_in(measure: Measure, difference: Interval) -> tuple[Preference | 
     items, outcomes, first = contest
     used = ~np.isnan(outcomes) & np.isin(items, measure.analysed)
     items, outcomes = items[used], outcomes[used]
-    win_rate = win_rate_of(difference)
+    # The two win rates sum to 1, so their difference and its interval give the candidate's.
+    win_rate = mapped(difference, lambda gap: (1 + gap) / 2)
     wins, losses = int((outcomes > 0.5).sum()), int((outcomes < 0.5).sum())
     ties = len(outcomes) - wins - losses
     if first is None:
@@ -144,12 +137,11 @@ def rank_votes(given: Votes, options: Options, baseline: str | None) -> Ranking:
 
 
 def _refuse_options(options: Options) -> None:
-    for field in fields(options):
-        value = getattr(options, field.name)
+    for name, value in vars(options).items():
         # Ratings take higher as better anyway, so saying so is no fault.
-        unset = not value if field.name == "lower_is_better" else value is None
-        if not unset and field.name not in _APPLICABLE:
-            given = option(field.name, True if value is True else None)
+        unset = not value if name == "lower_is_better" else value is None
+        if not unset and name not in _APPLICABLE:
+            given = option(name, True if value is True else None)
             raise ValueError(
                 f"{given} is for scores, and does not apply to ratings from preferences"
             )
