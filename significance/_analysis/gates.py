@@ -4,27 +4,17 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from .._methods.results import mapped
-from .._results.plan import (
-    Gate,
-    Plan,
-    enforced_gates,
-    labels_planned,
-    needs_audit,
-    says_lower_is_better,
-)
+from .._results.plan import Gate, Plan, enforced_gates, labels_planned, needs_audit
 from .._results.record import REASONS, GateResult, as_reason, status_of
-from .._results.statistic import Statistic
-from .._words import counted, listing, option, speaking_to
+from .._words import option, speaking_to
 from ..runs._audit import Audits
-from ..runs._names import folded, is_quantity
+from ..runs._names import is_quantity
 from .cautions import bounds_warnings, direction_warnings, warnings_about
 from .departures import STRICTER
 from .doubts import TOLERATED_LOSS, Doubt, doubts_against_a_pass, incomparable, undoing
 from .estimate import audit_tables, estimate, own_score, worst_case
-from .measure import Measure, Options, measure_of, options_under
+from .measure import Measure, Options, gate_measure, measure_of, options_under
 from .missing import Finding, find, items_lacking
 from .slices import ONE_CLUSTER
 from .wording import Words
@@ -237,56 +227,3 @@ class Trial:
             (m.method, m.statistic, m.score_range, len(m.items)) for m in (self.measure, self.main)
         )
         return self.measure.scores is self.main.scores and ours == main
-
-
-def _gate_options(gate: Gate, plan: Plan, measure: Measure) -> Options:
-    """A gate on another metric shares the design, but not the main score's range or direction."""
-    main, on_main = measure.options, measure.scores.metric(gate.metric) is measure.scores
-    if not on_main:
-        main = replace(main, score_range=None, lower_is_better=None, statistic=None)
-    # A gate that only repeats the plan's direction follows the main score if a flag turns it.
-    repeats_plan = on_main and gate.direction == plan.direction and not plan.direction_assumed
-    own = None if repeats_plan else says_lower_is_better(gate, gate.metric or plan.score)
-    statistic = gate.statistic or main.statistic
-    if Statistic.parse(statistic or "mean").quantile:
-        main = replace(main, average_over=None, weights=None)
-    return replace(
-        main,
-        margin=gate.margin,
-        method=gate.method or main.method,
-        statistic=statistic,
-        score_range=gate.score_range or main.score_range,
-        lower_is_better=main.lower_is_better if own is None else own,
-    )
-
-
-def gate_measure(
-    gate: Gate, plan: Plan, main: Measure, audits: Audits
-) -> tuple[Measure, list[str]]:
-    """The scores that a gate is about, and warnings about its slice."""
-    scores = main.scores.metric(gate.metric)
-    whole = measure_of(scores, _gate_options(gate, plan, main), audits.of(scores, main.scores))
-    if whole.missing == "fail" and whole.score_range is None:
-        # Without a range there is no worst score to count.
-        whole = replace(whole, missing="bounds")
-    return _sliced(whole, gate.slice) if gate.slice else (whole, [])
-
-
-def _sliced(measure: Measure, wanted: dict[str, str]) -> tuple[Measure, list[str]]:
-    chosen, warnings = np.ones(len(measure.items), bool), []
-    for column, value in wanted.items():
-        labels = measure.scores.labels("slice", column)
-        found = sorted(set(labels))
-        spellings = [label for label in found if folded(label) == folded(value)]
-        if not spellings:
-            raise ValueError(
-                f"no item has {value!r} as its {column!r}; the values are {listing(found, 20)}"
-            )
-        if spellings != [value]:
-            warnings.append(f"Items whose {column!r} is {listing(spellings)} count as {value!r}.")
-        blank = np.array([not label for label in labels])
-        if value and (unlabelled := int((blank & measure.complete).sum())):
-            warnings.append(f"{counted(unlabelled, 'item')} with no {column!r} lie outside it.")
-        # A missing item without a label may belong to the slice, so it is bounded with it.
-        chosen &= np.array([label in spellings for label in labels]) | (blank & ~measure.complete)
-    return measure.as_slice(chosen), warnings

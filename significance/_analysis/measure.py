@@ -15,12 +15,12 @@ from .._methods.default import METHODS
 from .._methods.results import Design
 from .._methods.sequential import sequential_test
 from .._methods.suites import Suite
-from .._results.plan import MISSING, Plan, overall_margin, says_lower_is_better
+from .._results.plan import MISSING, Gate, Plan, overall_margin, says_lower_is_better
 from .._results.statistic import Statistic
 from .._words import counted, listing, option, quoted
-from ..runs._audit import Labels
+from ..runs._audit import Audits, Labels
 from ..runs._memory import as_label
-from ..runs._names import Direction, is_quantity, sign_of
+from ..runs._names import Direction, folded, is_quantity, sign_of
 from ..runs._scores import Scores
 
 Truth = tuple[Labels, ...] | None
@@ -404,3 +404,56 @@ def options_under(plan: Plan, given: Options) -> Options:
     )
     chosen = {name: value for name, value in vars(given).items() if value is not None}
     return replace(planned, **chosen)
+
+
+def _gate_options(gate: Gate, plan: Plan, measure: Measure) -> Options:
+    """A gate on another metric shares the design, but not the main score's range or direction."""
+    main, on_main = measure.options, measure.scores.metric(gate.metric) is measure.scores
+    if not on_main:
+        main = replace(main, score_range=None, lower_is_better=None, statistic=None)
+    # A gate that only repeats the plan's direction follows the main score if a flag turns it.
+    repeats_plan = on_main and gate.direction == plan.direction and not plan.direction_assumed
+    own = None if repeats_plan else says_lower_is_better(gate, gate.metric or plan.score)
+    statistic = gate.statistic or main.statistic
+    if Statistic.parse(statistic or "mean").quantile:
+        main = replace(main, average_over=None, weights=None)
+    return replace(
+        main,
+        margin=gate.margin,
+        method=gate.method or main.method,
+        statistic=statistic,
+        score_range=gate.score_range or main.score_range,
+        lower_is_better=main.lower_is_better if own is None else own,
+    )
+
+
+def gate_measure(
+    gate: Gate, plan: Plan, main: Measure, audits: Audits
+) -> tuple[Measure, list[str]]:
+    """The scores that a gate is about, and warnings about its slice."""
+    scores = main.scores.metric(gate.metric)
+    whole = measure_of(scores, _gate_options(gate, plan, main), audits.of(scores, main.scores))
+    if whole.missing == "fail" and whole.score_range is None:
+        # Without a range there is no worst score to count.
+        whole = replace(whole, missing="bounds")
+    return _sliced(whole, gate.slice) if gate.slice else (whole, [])
+
+
+def _sliced(measure: Measure, wanted: dict[str, str]) -> tuple[Measure, list[str]]:
+    chosen, warnings = np.ones(len(measure.items), bool), []
+    for column, value in wanted.items():
+        labels = measure.scores.labels("slice", column)
+        found = sorted(set(labels))
+        spellings = [label for label in found if folded(label) == folded(value)]
+        if not spellings:
+            raise ValueError(
+                f"no item has {value!r} as its {column!r}; the values are {listing(found, 20)}"
+            )
+        if spellings != [value]:
+            warnings.append(f"Items whose {column!r} is {listing(spellings)} count as {value!r}.")
+        blank = np.array([not label for label in labels])
+        if value and (unlabelled := int((blank & measure.complete).sum())):
+            warnings.append(f"{counted(unlabelled, 'item')} with no {column!r} lie outside it.")
+        # A missing item without a label may belong to the slice, so it is bounded with it.
+        chosen &= np.array([label in spellings for label in labels]) | (blank & ~measure.complete)
+    return measure.as_slice(chosen), warnings

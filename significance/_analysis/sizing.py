@@ -27,8 +27,7 @@ from ..runs._names import is_quantity
 from ..runs._scores import Scores
 from .cautions import once_each, warnings_about
 from .estimate import audited, estimate, own_score, spreads_of
-from .gates import gate_measure
-from .measure import Measure, Options, measure_of, options_under
+from .measure import Measure, Options, gate_measure, measure_of, options_under
 from .missing import is_bounded
 
 # A gate that a harmless change passes less often than this gets a warning.
