@@ -74,6 +74,7 @@ def compare_scores(
         *slice_warnings,
         *(f"Gate {t.gate.name!r}: {text}" for t in trials for text in t.warnings),
     ]
+    rollouts = scores.rollouts[:, used.analysed].sum(axis=1).tolist()
     return Comparison(
         verdict=words.verdict,
         summary=words.summary(),
@@ -87,9 +88,7 @@ def compare_scores(
         margin=margin,
         method=found.method,
         items=len(used.analysed),
-        rollouts=dict(
-            zip(ROLES, scores.rollouts[:, used.analysed].sum(axis=1).tolist(), strict=True)
-        ),
+        rollouts=dict(zip(ROLES, rollouts, strict=True)),
         cluster=cluster_name(measure, plan.cluster if plan else None),
         clusters=used.cluster_count,
         baseline=baseline,

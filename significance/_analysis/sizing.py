@@ -4,7 +4,7 @@ A pilot's runs show how each gate's items vary. Its own gain sizes nothing.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,7 +12,7 @@ import scipy
 
 from .._methods import checks
 from .._methods.audits import audit_noise
-from .._methods.checks import Floats
+from .._methods.checks import Floats, Ints
 from .._methods.clusters import FEW_CLUSTERS, design_effect
 from .._methods.default import enough_differ
 from .._methods.forecast import Forecast, fewest_items, joint_power
@@ -363,7 +363,7 @@ def _pilot_figures(plan: Plan, scores: Scores, audits: Audits, given: Expected) 
     if len(main.analysed) < 2:
         raise ValueError("a pilot needs at least 2 items with a score in both runs")
     # By how much the real run's clusters will be larger than the pilot's.
-    growth = given.cluster_size / _cluster_size(main) if given.cluster_size else 1.0
+    growth = given.cluster_size / _cluster_size(main.cluster_codes) if given.cluster_size else 1.0
     found = []
     for gate in enforced_gates(plan):
         try:
@@ -440,7 +440,7 @@ def _forecast(
         forecast = replace(forecast, variance=variance, method="t", pass_fail=False)
         words = f"a standard error of {error:.3g} on {counted(len(gains), 'item')}"
     elif measure.cluster_codes is not None:
-        forecast = _in_clusters(forecast, measure, gains, growth)
+        forecast = _in_clusters(forecast, gains, measure.cluster_codes, growth)
         words += (
             f", and a design effect of {forecast.design_effect:.3g} in clusters of "
             f"{forecast.cluster_size:.3g}"
@@ -482,10 +482,9 @@ def _over_rollouts(forecast: Forecast, measure: Measure, repeats: int) -> tuple[
     return forecast, words
 
 
-def _in_clusters(forecast: Forecast, measure: Measure, gains: Floats, growth: float) -> Forecast:
+def _in_clusters(forecast: Forecast, gains: Floats, clusters: Ints, growth: float) -> Forecast:
     """What a cluster's items share stays the same, however many items or rollouts there are."""
-    size, shared, clusters = _cluster_size(measure), 0.0, measure.cluster_codes
-    assert clusters is not None
+    size, shared = _cluster_size(clusters), 0.0
     if size > 1 and np.ptp(gains) and forecast.variance:
         excess = max(design_effect(gains, clusters=clusters) - 1, 0)
         shared = excess * float(gains.var(ddof=1)) / (size - 1) / forecast.variance
@@ -493,30 +492,28 @@ def _in_clusters(forecast: Forecast, measure: Measure, gains: Floats, growth: fl
     return replace(forecast, design_effect=1 + (size - 1) * shared, cluster_size=size)
 
 
-def _cluster_size(measure: Measure) -> float:
+def _cluster_size(clusters: Ints | None) -> float:
     """The size of the average item's cluster."""
-    if measure.cluster_codes is None:
+    if clusters is None:
         return 1.0
-    sizes = np.bincount(measure.cluster_codes)
+    sizes = np.bincount(clusters)
     return float(sizes @ sizes / sizes.sum())
 
 
-def _weaknesses(measure: Measure) -> list[str]:
-    found, clusters = [], measure.cluster_count
+def _weaknesses(measure: Measure) -> Iterator[str]:
     rough = "so its figures are rough and the power may be much lower. Run a larger pilot."
     if len(measure.analysed) < _FEW_ITEMS:
-        found.append(f"The pilot has only {len(measure.analysed)} items, {rough}")
+        yield f"The pilot has only {len(measure.analysed)} items, {rough}"
     elif not enough_differ(subtract(*measure.values), None):
-        found.append(f"Few of the pilot's items vary, {rough}")
-    elif clusters is not None and clusters < FEW_CLUSTERS:
-        found.append(f"The pilot has only {clusters} clusters, {rough}")
+        yield f"Few of the pilot's items vary, {rough}"
+    elif measure.cluster_count and measure.cluster_count < FEW_CLUSTERS:
+        yield f"The pilot has only {measure.cluster_count} clusters, {rough}"
     if measure.truth:
         audited = min(np.isin(measure.analysed, each.items).sum() for each in measure.truth)
         if audited < _FEW_ITEMS:
-            found.append(f"The pilot's audit covers only {audited} items, {rough}")
+            yield f"The pilot's audit covers only {audited} items, {rough}"
     if is_bounded(measure):
-        found.append(
+        yield (
             "The pilot has missing scores. The power does not allow for any, and under missing = "
             '"bounds" each counts against the candidate.'
         )
-    return found

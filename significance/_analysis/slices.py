@@ -1,6 +1,5 @@
 """A score or a difference within each slice, with p-values corrected for their number."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +11,7 @@ from .._results.tables import SliceScore
 from ..runs._names import spelled_alike
 from ..runs._scores import Scores
 from .estimate import estimate, own_score
-from .measure import Measure, Options
+from .measure import Measure, Options, name_of
 from .missing import find
 
 _MOST_SLICES = 1000
@@ -24,8 +23,8 @@ ONE_CLUSTER = (
 def sliced_differences(measure: Measure) -> tuple[tuple[Slice, ...], list[str]]:
     """The slices, and warnings about them."""
     found = []
-    columns, warnings = _slice_columns(measure.scores, measure.options)
-    for column, value, part in _parts(measure, columns):
+    parts, warnings = _parts(measure)
+    for column, value, part in parts:
         counts = len(part.analysed), int((~part.complete).sum())
         row = Slice(column, value, *counts, None, None, None, "inconclusive")
         if row.items:
@@ -39,11 +38,10 @@ def sliced_differences(measure: Measure) -> tuple[tuple[Slice, ...], list[str]]:
                     baseline=own_score(part, 0).interval,
                     candidate=own_score(part, 1).interval,
                 )
-            except ValueError as error:
-                warnings.append(f"The slice {column} = {value} could not be analysed: {error}.")
-            else:
                 if row.verdict != "inconclusive":
                     warnings += [f"Slice {value!r}: {text}" for text in finding.estimate.warnings]
+            except ValueError as error:
+                warnings.append(f"The slice {column} = {value} could not be analysed: {error}.")
             if measure.clusters is not None and part.clusters is None and measure.groups is None:
                 warnings.append(ONE_CLUSTER)
         found.append(row)
@@ -57,8 +55,8 @@ def sliced_differences(measure: Measure) -> tuple[tuple[Slice, ...], list[str]]:
 
 def sliced_scores(measure: Measure) -> tuple[tuple[SliceScore, ...], list[str]]:
     found = []
-    columns, warnings = _slice_columns(measure.scores, measure.options)
-    for column, value, part in _parts(measure, columns):
+    parts, warnings = _parts(measure)
+    for column, value, part in parts:
         score = None
         try:
             if not len(part.analysed):
@@ -72,27 +70,10 @@ def sliced_scores(measure: Measure) -> tuple[tuple[SliceScore, ...], list[str]]:
     return tuple(found), warnings
 
 
-def _slice_columns(scores: Scores, options: Options) -> tuple[dict[str, list[str]], list[str]]:
-    """The labels to slice by, and warnings about them. Groups averaged over are shown unasked."""
-    by, columns = options.by, {}
-    if by is None and options.average_over is not None:
-        labels = scores.labels("average_over", options.average_over)
-        if len(set(labels)) <= _MOST_SLICES:
-            columns[options.group_name or ""] = labels
-    elif isinstance(by, str):
-        columns[by] = scores.labels("by", by)
-    elif _names_columns(scores, by):
-        columns = {name: scores.labels("by", name) for name in by}
-    elif by is not None:
-        columns[str(getattr(by, "name", None) or "slice")] = scores.labels("by", by)
-    return columns, [
-        text for labels in columns.values() for text in spelled_alike(labels, "groups")
-    ]
-
-
-def _parts(measure: Measure, columns: dict[str, list[str]]) -> Iterator[tuple[str, str, Measure]]:
-    """Each slice's column, its value there, and its items."""
-    for column, labels in columns.items():
+def _parts(measure: Measure) -> tuple[list[tuple[str, str, Measure]], list[str]]:
+    """Each slice's column, its value there and its items; and warnings about the labels."""
+    parts, warnings = [], []
+    for column, labels in _slice_columns(measure.scores, measure.options).items():
         members: dict[str, list[int]] = {}
         for place, label in enumerate(labels):
             members.setdefault(label, []).append(place)
@@ -102,7 +83,21 @@ def _parts(measure: Measure, columns: dict[str, list[str]]) -> Iterator[tuple[st
                 f"{_MOST_SLICES:,} slices; choose a column that groups the items"
             )
         for value, places in sorted(members.items()):
-            yield column, value, measure.as_slice(np.array(places))
+            parts.append((column, value, measure.as_slice(np.array(places))))
+        warnings += spelled_alike(labels, "groups")
+    return parts, warnings
+
+
+def _slice_columns(scores: Scores, options: Options) -> dict[str, list[str]]:
+    """The labels to slice by. Groups averaged over are shown unasked."""
+    by = options.by
+    if by is None and options.average_over is not None:
+        labels = scores.labels("average_over", options.average_over)
+        return {options.group_name or "": labels} if len(set(labels)) <= _MOST_SLICES else {}
+    if _names_columns(scores, by):
+        return {name: scores.labels("by", name) for name in by}
+    name = name_of(by, str(getattr(by, "name", None) or "slice"))
+    return {} if name is None else {name: scores.labels("by", by)}
 
 
 def _names_columns(scores: Scores, by: Any) -> bool:

@@ -136,18 +136,16 @@ class Words:
         old, new = self.measure.scores.names
         if old == new or (old, new) == ("baseline", "candidate"):
             old, new = "the baseline", "the candidate"
-        relation = (self.seen if self.verdict == "inconclusive" else self.verdict).replace("_", " ")
         if self.seen == "inconclusive":
             claim = f"Inconclusive: {new} could be better or worse than {old}"
         elif self.verdict == "inconclusive":
-            claim = (
-                f"Inconclusive: {new} looks {relation} than {old}, but missing scores leave doubt"
-            )
+            seen = self.seen.replace("_", " ")
+            claim = f"Inconclusive: {new} looks {seen} than {old}, but missing scores leave doubt"
         elif self.verdict == "no_worse":
             whose = f"for {new} against {old}" if self.by_win_rate else f"from {old} to {new}"
             claim = f"No worse: {self._loss()} {whose} is ruled out"
         else:
-            claim = f"{relation.title()}: {new} is {relation} than {old}"
+            claim = f"{self.verdict.title()}: {new} is {self.verdict} than {old}"
         pvalue = format_pvalue(self.finding.estimate.pvalue or 0.0)
         direction = "; higher is taken as better" if self.measure.direction_is_assumed else ""
         if self.measure.direction == "lower":
