@@ -357,9 +357,8 @@ def _fitted_to_pilot(plan: Plan, scores: Scores, audits: Audits, repeats: int | 
 
 
 def _pilot_figures(plan: Plan, scores: Scores, audits: Audits, given: Expected) -> list[Figures]:
-    main = measure_of(
-        scores, options_under(plan, Options(sequential=False)), audits.truths.get(None)
-    )
+    options = options_under(plan, Options(sequential=False))
+    main = measure_of(scores, options, truth=audits.truths.get(None))
     if len(main.analysed) < 2:
         raise ValueError("a pilot needs at least 2 items with a score in both runs")
     # By how much the real run's clusters will be larger than the pilot's.

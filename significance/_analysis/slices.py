@@ -11,7 +11,7 @@ from .._results.tables import SliceScore
 from ..runs._names import spelled_alike
 from ..runs._scores import Scores
 from .estimate import estimate, own_score
-from .measure import Measure, Options, name_of
+from .measure import Measure, Options
 from .missing import find
 
 _MOST_SLICES = 1000
@@ -91,13 +91,15 @@ def _parts(measure: Measure) -> tuple[list[tuple[str, str, Measure]], list[str]]
 def _slice_columns(scores: Scores, options: Options) -> dict[str, list[str]]:
     """The labels to slice by. Groups averaged over are shown unasked."""
     by = options.by
-    if by is None and options.average_over is not None:
+    if by is None and options.average_over is None:
+        return {}
+    if by is None:
         labels = scores.labels("average_over", options.average_over)
         return {options.group_name or "": labels} if len(set(labels)) <= _MOST_SLICES else {}
     if _names_columns(scores, by):
         return {name: scores.labels("by", name) for name in by}
-    name = name_of(by, str(getattr(by, "name", None) or "slice"))
-    return {} if name is None else {name: scores.labels("by", by)}
+    name = by if isinstance(by, str) else str(getattr(by, "name", None) or "slice")
+    return {name: scores.labels("by", by)}
 
 
 def _names_columns(scores: Scores, by: Any) -> bool:
