@@ -5,7 +5,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -215,17 +214,9 @@ class Contestant(RunData):
     """A run with a rollout for each vote: 1 for a win, a half for a tie and 0 for a loss."""
 
     votes: Votes
-
-    @property
-    def opponents(self) -> list[str]:
-        return sorted(set(self.votes.systems) - {self.system})
-
-    @property
-    def shown_first(self) -> Floats | None:
-        """For each vote, 1 if this system's answer came first; None if that is not known."""
-        votes = self.votes
-        first = votes.first == votes.systems.index(self.system or "")
-        return first.astype(float) if votes.ordered else None
+    opponents: list[str]
+    # For each vote, 1 if this system's answer came first; None if that is not known.
+    shown_first: Floats | None
 
     def warnings(self, *, codes: bool = True) -> list[str]:
         return list(self.votes.warnings)
@@ -242,26 +233,22 @@ class Contestant(RunData):
 def contestant(votes: Votes, system: str | None) -> Contestant:
     """One system against whoever it met."""
     system = system or usual_pair(votes, None, None)[1]
+    votes = votes.within(votes.involving(system))
+    first = votes.first == votes.systems.index(system)
     return Contestant(
-        system,
-        WIN_RATE,
+        name=system,
+        score=WIN_RATE,
+        ids=votes.questions,
+        values=np.where(first, votes.outcomes, 1 - votes.outcomes),
+        items=votes.items,
+        keep=votes.places,
         rows=votes.tables[0],
         system=system,
         column=f"{WIN_RATE} of {system}",
-        **_own_side(votes.within(votes.involving(system)), system),
+        votes=votes,
+        opponents=sorted(set(votes.systems) - {system}),
+        shown_first=first.astype(float) if votes.ordered else None,
     )
-
-
-def _own_side(votes: Votes, system: str) -> dict[str, Any]:
-    """The fields of a system's run, from votes in all of which it took part."""
-    first = votes.first == votes.systems.index(system)
-    return {
-        "ids": votes.questions,
-        "values": np.where(first, votes.outcomes, 1 - votes.outcomes),
-        "items": votes.items,
-        "keep": votes.places,
-        "votes": votes,
-    }
 
 
 def on_equal_terms(runs: Sequence[RunData]) -> Sequence[RunData]:
@@ -272,7 +259,7 @@ def on_equal_terms(runs: Sequence[RunData]) -> Sequence[RunData]:
         same_table = old.votes.tables[0].sha256 == new.votes.tables[0].sha256
         if same_table and new.system in old.opponents:
             met = old.votes.within(old.votes.involving(new.system or ""))
-            return [replace(run, **_own_side(met, run.system or "")) for run in judged]
+            return [replace(contestant(met, r.system), name=r.name, rows=r.rows) for r in judged]
     if len(judged) > 1 and len({name for run in judged for name in run.opponents}) > 1:
         fault = "never met in one table, and " if len(judged) == 2 else ""
         raise ValueError(
