@@ -7,6 +7,7 @@ import marshal
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
@@ -60,10 +61,9 @@ class Rows:
     places: "array[int]" = field(default_factory=lambda: array("I"))
     # Batches by first row. Packed, a cell takes a few bytes instead of a Python object's sixty.
     _packed: dict[str, dict[int, bytes | tuple[str, ...]]] = field(default_factory=dict)
-    # Columns that have been parsed, as labels and as scores.
+    # Columns that have been parsed, as labels and as scores. No row is added after that.
     _coded: dict[str, tuple[tuple[str, ...], Ints]] = field(default_factory=dict)
     _numbers: dict[str, Floats] = field(default_factory=dict)
-    _every: Ints = field(default_factory=lambda: np.arange(0))
     missing_values: tuple[str, ...] = ()
 
     def __len__(self) -> int:
@@ -91,19 +91,15 @@ class Rows:
     def scoped(self, scope: str | None, id: str) -> str:
         return f"{scope}/{id}" if scope and len(self.scopes) > 1 else id
 
-    @property
+    @cached_property
     def every(self) -> Ints:
         """The rows' numbers: one array, shared by every run that takes all the rows."""
-        if len(self._every) != len(self):
-            self._every = np.arange(len(self))
-        return self._every
+        return np.arange(len(self))
 
     def add_columns(self, places: Sequence[int], columns: Mapping[str, Sequence[Cell]]) -> None:
         for name, cells in columns.items():
             self._packed.setdefault(name, {})[len(self)] = _pack(cells)
         self.places.extend(places)
-        self._coded.clear()
-        self._numbers.clear()
         progress.info("Reading %s: %s rows", self.path, f"{len(self):,}")
 
     def add_records(self, records: Iterable[tuple[int, Mapping[str, Any]]]) -> None:
@@ -135,7 +131,6 @@ class Rows:
         """Take these cells, such as -1 or 'timeout', to mean that there is no score."""
         listed = codes if isinstance(codes, Set) else np.array(codes, dtype=object).ravel()
         self.missing_values = tuple(str(code).strip().casefold() for code in listed)
-        self._numbers.clear()
 
     def file_of(self, row: int) -> str:
         start = max((start for start in self.files if start <= row), default=0)
