@@ -217,10 +217,9 @@ def _pair_in(
     rows: Rows, reading: Reading, baseline: str | None, candidate: str | None
 ) -> tuple[str, str]:
     """The two systems to compare in one table."""
-    unnamed = baseline is None or candidate is None or baseline == candidate
-    if unnamed and holds_votes(rows, reading.score):
-        baseline, candidate = usual_pair(read_votes([rows], reading.id), baseline, candidate)
     if baseline is None or candidate is None or baseline == candidate:
+        if holds_votes(rows, reading.score):
+            return usual_pair(read_votes([rows], reading.id), baseline, candidate)
         column = system_column(rows, rows.columns, None)
         found = rows.distinct(column) if column else rows.columns
         raise ValueError(

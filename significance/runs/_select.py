@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._methods.checks import Floats, Ints, is_pass_fail
+from .._methods.checks import Floats, Ints, Mask, is_pass_fail
 from .._words import listing, option, quoted
 from . import _names
 from ._data import Contestant, RunData, contestant, file_name, wide_column
@@ -159,10 +158,8 @@ def _filtered(rows: Rows, filter: str | None) -> Ints:
 def system_column(rows: Rows, free: list[str], system: str | None) -> str | None:
     usual = {c: rows.distinct(c) for c in among(free, _names.SYSTEM) if any(rows.distinct(c))}
     ranked = sorted(usual, key=lambda c: (len(usual[c]) == 1, _names.key(c) != "system"))
-    if system is None:
-        return ranked[0] if ranked else None
     holding = [column for column in ranked if system in usual[column]]
-    if not holding and rows.metrics is None:
+    if system is not None and not holding and rows.metrics is None:
         if rows.find(system):
             return None
         holding = [c for c in free if c not in usual and system in rows.distinct(c)]
@@ -198,7 +195,7 @@ def _rival_system_notes(rows: Rows, free: list[str], column: str, system: str) -
     ]
 
 
-def _has_label(rows: Rows, column: str, label: str) -> NDArray[np.bool_]:
+def _has_label(rows: Rows, column: str, label: str) -> Mask:
     distinct, codes = rows.coded(column)
     return np.asarray(codes == distinct.index(label))
 
@@ -272,13 +269,12 @@ def find_score(rows: Rows, free: list[str], keep: Ints) -> tuple[str, list[str]]
     """The column, and any warning about choosing it."""
     if rows.metrics is not None:
         return _only(rows, list(filter(rows.holds_scores, rows.metrics)) or rows.metrics), []
-    scored = [c for c in free if rows.holds_scores(c) and not _is_index(rows, c, keep)]
+    readable = list(filter(rows.holds_scores, free))
+    scored = [column for column in readable if not _is_index(rows, column, keep)]
     # With nothing else to go by, passes and fails are scores whatever their name: 'matches_key'.
-    scored = scored or [
-        c for c in free if rows.holds_scores(c) and is_pass_fail(None, rows.numbers(c))
-    ]
+    scored = scored or [column for column in readable if is_pass_fail(None, rows.numbers(column))]
     if named := among(free, _names.SCORE):
-        chosen = _only(rows, [c for c in named if rows.holds_scores(c)] or named)
+        chosen = _only(rows, among(readable, _names.SCORE) or named)
         rivals = [c for c in scored if c != chosen and _is_rival(rows, c, chosen, keep)]
     else:
         chosen, rivals = _fall_back(rows, free, scored)
@@ -314,16 +310,17 @@ def _fall_back(rows: Rows, free: list[str], scored: list[str]) -> tuple[str, lis
     chosen = _only(rows, plain or outcomes or counts or measures)
     if direction_of(chosen) == "higher" and not is_count(chosen):
         return chosen, [column for column in outcomes if column != chosen]
-    worded = [c for c in free if c not in scored and _holds_outcomes(rows, c)]
-    if meaning(chosen) & COUNTS:
-        if varied := [column for column in worded if len(rows.distinct(column)) > 1]:
-            raise ValueError(
-                f"{rows.path}: {varied[0]!r} looks like the outcome, but "
-                f"{listing(rows.distinct(varied[0]), 5)} cannot all be read as scores. Write pass, "
-                f"fail or numbers there, or compare {chosen!r} with {option('score', chosen)}"
-            )
-        # A count is seldom what was meant, so any column of a few words has as good a claim.
-        worded = [c for c in free if c not in scored and 0 < len(_words_in(rows, c)) <= _FEW_WORDS]
+    worded = [c for c in free if c not in scored and 0 < len(_words_in(rows, c)) <= _FEW_WORDS]
+    judging = [column for column in worded if _holds_outcomes(rows, column)]
+    # A count is seldom what was meant, so beside one any column of a few words has as good a claim.
+    if not meaning(chosen) & COUNTS:
+        worded = judging
+    elif varied := [column for column in judging if len(rows.distinct(column)) > 1]:
+        raise ValueError(
+            f"{rows.path}: {varied[0]!r} looks like the outcome, but "
+            f"{listing(rows.distinct(varied[0]), 5)} cannot all be read as scores. Write pass, "
+            f"fail or numbers there, or compare {chosen!r} with {option('score', chosen)}"
+        )
     # A system that passed or failed everything is constant too.
     rivals = worded + [c for c in settings if c != chosen and is_pass_fail(None, rows.numbers(c))]
     if not direction_of(chosen) and not is_pass_fail(None, rows.numbers(chosen)):
@@ -348,10 +345,9 @@ def _only(rows: Rows, found: list[str]) -> str:
 def _is_rival(rows: Rows, column: str, chosen: str, keep: Ints) -> bool:
     if is_count(column) or (_is_limit(column) and _is_constant(rows.numbers(column))):
         return False
-    if meaning(column) & _HEADLINES and direction_of(column) == "higher":
-        return True
     # Beside a column called just 'score', other qualities are further metrics.
-    if _names.key(chosen) != "score" and direction_of(column) == "higher":
+    competes = meaning(column) & _HEADLINES or _names.key(chosen) != "score"
+    if competes and direction_of(column) == "higher":
         return True
     if _is_constant(values := rows.numbers(column)):
         return False
@@ -393,10 +389,8 @@ def _is_unix_time(values: Floats) -> bool:
 
 
 def _holds_outcomes(rows: Rows, column: str) -> bool:
-    """Whether a column has a few words, such as 'accepted' and 'rejected', that judge the items."""
+    """Whether a column's few words, such as 'accepted' and 'rejected', judge the items."""
     labels = _words_in(rows, column)
-    if not 0 < len(labels) <= _FEW_WORDS:
-        return False
     # A run may have ended every item in the same way.
     judging = len(set(map(direction_of, labels)) - {None}) == min(len(labels), 2)
     return judging or bool(_OUTCOME_NAMES.intersection(_names.words(column)[-1:]))
