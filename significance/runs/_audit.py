@@ -57,27 +57,24 @@ def read_audits(audit: Any, scores: Scores) -> Audits:
     if isinstance(audit, str | os.PathLike) or is_table(audit):
         return _from_table(read_table(audit, "audit", Reading()), scores)
     if len(scores.runs) == 1:
-        given = {"audit": ("the audit", audit)}
+        names = {"audit": "the audit"}
+        audit = [audit]
     elif isinstance(audit, tuple | list) and len(audit) == 2:
-        given = {
-            "baseline_audit": ("the baseline's audit", audit[0]),
-            "candidate_audit": ("the candidate's audit", audit[1]),
-        }
+        names = {f"{role}_audit": f"the {role}'s audit" for role in ROLES}
     else:
         raise ValueError(
             "audit must be a file or data frame, or the pair (baseline_truth, candidate_truth)"
         )
     truths = []
-    for run, (name, values) in zip(scores.runs, given.values(), strict=True):
+    for run, name, values in zip(scores.runs, names.values(), audit, strict=True):
         (truth,) = load_runs([Wanted(values, name)], Reading())
         if truth.rows is None and not isinstance(values, Mapping) and index_of(values) is None:
             checks.aligned(**{run.name: run.ids, name: truth.ids})
             truth = replace(truth, ids=run.ids)
         truths.append(truth)
     labels, warnings = _matched(truths, scores)
-    return Audits(
-        {None: labels}, dict(zip(given, (truth.input for truth in truths), strict=True)), warnings
-    )
+    inputs = {key: truth.input for key, truth in zip(names, truths, strict=True)}
+    return Audits({None: labels}, inputs, warnings)
 
 
 def _from_table(rows: Rows, scores: Scores) -> Audits:
@@ -141,10 +138,8 @@ def _by_metric(rows: Rows, scores: Scores) -> dict[str | None, Ints]:
             metrics[label] = None if named is scores else named.score
         except ValueError as error:
             raise ValueError(f"{rows.where(labels.index(label))}: {error}") from None
-    return {
-        metric: np.flatnonzero([metrics[label] == metric for label in labels])
-        for metric in dict.fromkeys(metrics.values())
-    }
+    audited = np.array([metrics[label] for label in labels], object)
+    return {metric: np.flatnonzero(audited == metric) for metric in metrics.values()}
 
 
 def _matched(truths: list[RunData], scores: Scores) -> tuple[tuple[Labels, ...], tuple[str, ...]]:
@@ -186,12 +181,15 @@ def _rollout_scores(
     if truth.rows is None:
         yield from _by_position(truth, run, items, rollouts)
     elif truth.repeats:
-        asked, names = _rollout_names(truth, run)
+        ours, theirs = ({_names.key(column) for column in each.repeats} for each in (truth, run))
+        if len(theirs) > 1 and ours != theirs:
+            raise ValueError(
+                f"{run.name} tells its rollouts apart by {listing(run.repeats)}, so {truth.source} "
+                f"needs the same columns; or choose one with {option('repeat')}"
+            )
+        asked, names = _rollout_names(truth), _rollout_names(run)
         for label in labels.tolist():
-            own = {
-                names[row] if names else str(turn): row
-                for turn, row in enumerate(rollouts.get(int(items[label]), []), start=1)
-            }
+            own = {names[row]: row for row in rollouts.get(int(items[label]), [])}
             if asked[label] in own:
                 yield label, run.values[own[asked[label]]]
             elif asked[label] and own:
@@ -219,18 +217,10 @@ def _by_position(
             yield from enumerate(run.values[rows].tolist(), start=first)
 
 
-def _rollout_names(truth: RunData, run: RunData) -> tuple[list[str], list[str]]:
-    """What the audit's rows and the run's call their rollouts. A run may leave them unnamed."""
-    ours, theirs = ({_names.key(column) for column in each.repeats} for each in (truth, run))
-    if len(theirs) > 1 and ours != theirs:
-        raise ValueError(
-            f"{run.name} tells its rollouts apart by {listing(run.repeats)}, so {truth.source} "
-            f"needs the same columns; or choose one with {option('repeat')}"
-        )
-    return _joined_repeats(truth), _joined_repeats(run)
-
-
-def _joined_repeats(run: RunData) -> list[str]:
+def _rollout_names(run: RunData) -> list[str]:
+    """What a run calls its rollouts. If it leaves them unnamed, each item's count from 1."""
+    if not run.repeats:
+        return [str(turn + 1) for turn in run.turns.tolist()]
     columns = sorted(run.repeats, key=_names.key)
     parts = [run.table(column).labels(column, run.keep) for column in columns]
     return ["/".join(names) for names in zip(*parts, strict=True)]
