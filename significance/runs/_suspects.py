@@ -80,14 +80,12 @@ def _dot_for_thousands(rows: Rows, column: str) -> str | None:
     if not fractional.any():
         return None
     dotted, bare = None, False
-    for cell in rows.each_cell(column):
-        if not isinstance(cell, str):
-            continue
-        if "." in cell or "," in cell:
-            if "," in cell or not _cells.AMBIGUOUS.fullmatch(cell.strip()):
+    for text in (cell.strip() for cell in rows.each_cell(column) if isinstance(cell, str)):
+        if "." in text or "," in text:
+            if "," in text or not _cells.AMBIGUOUS.fullmatch(text):
                 return None
-            dotted = dotted or cell.strip()
-        bare = bare or cell.strip().isdigit()
+            dotted = dotted or text
+        bare = bare or text.isdigit()
     whole = meaning(column) & {"token", "count", "length", "word"}
     return dotted if bare or whole or rows.semicolons else None
 
