@@ -108,7 +108,7 @@ class Source:
 
     @cached_property
     def layout(self) -> str:
-        """One of "folder", "zip", a JSON "object", "list" or "lines", and "other" text."""
+        """One of "folder", "zip", a JSON "object", "list" or "lines", and "delimited" text."""
         if os.path.isdir(self.path):
             return "folder"
         if self.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
@@ -119,17 +119,15 @@ class Source:
         name = self.path.lower().removesuffix(".gz")
         if not top:
             raise ValueError(f"{self.path} is empty")
-        if not _JSON.match(top[0]):
-            if _JSON.match(top[-1]) and not name.endswith((".csv", ".tsv")):
-                raise ValueError(
-                    f"{self.path} has {quoted(top[0])} above its JSON; remove that line"
-                )
-            return "other"
-        one_a_line = len(top) == 2 and (top[0][-1] == "}" or top[1][0] == "{")
-        named_so = name.endswith((".jsonl", ".ndjson")) and top[0] != "{"
-        if top[0][0] == "[":
+        if top[0][0] == "{":
+            one_a_line = len(top) == 2 and (top[0][-1] == "}" or top[1][0] == "{")
+            named_so = name.endswith((".jsonl", ".ndjson")) and top[0] != "{"
+            return "lines" if one_a_line or named_so else "object"
+        if _JSON.match(top[0]):
             return "list"
-        return "lines" if one_a_line or named_so else "object"
+        if _JSON.match(top[-1]) and not name.endswith((".csv", ".tsv")):
+            raise ValueError(f"{self.path} has {quoted(top[0])} above its JSON; remove that line")
+        return "delimited"
 
     def text(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(self.data), encoding=self.encoding, newline="")

@@ -50,7 +50,7 @@ def read_sheet(
             raise ValueError(f"{flag} names the {kind} to write, which is a CSV file: {path}")
         return [], [], ","
     source = Source(str(path), id="student")
-    if delimited.recognise(source):
+    if source.layout == "delimited":
         table = delimited.read(source)
         delimiter = ";" if table.semicolons else ","
         # A table with no rows does not give its columns.

@@ -44,7 +44,7 @@ def read_rows(source: Source) -> Rows:
 def _read(source: Source) -> Rows:
     if (rows := _as_known_format(source)) is not None:
         return rows
-    if delimited.recognise(source):
+    if source.layout == "delimited":
         return delimited.read(source)
     # As a plain table, a harness's log would lose what its own reader knows.
     for file in source.each(json_table.files_in(source)):

@@ -18,10 +18,6 @@ HEADER_SEARCH = 50
 Header = tuple[str, int, list[str]]
 
 
-def recognise(source: Source) -> bool:
-    return source.layout == "other"
-
-
 def read(source: Source) -> Rows:
     # The csv module's limit is global, and too low for a column of transcripts.
     previous = csv.field_size_limit(MAX_CELL)
@@ -95,9 +91,8 @@ def _split_plain(batch: str, delimiter: str, width: int) -> list[list[str]] | No
     # Each line's end becomes a cell, and if the rows are even, these make the last column.
     cells = text.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
     *columns, ends = (cells[number : -1 : width + 1] for number in range(width + 1))
-    return (
-        columns if ends == ["\n"] * text.count("\n") and all(map(str.strip, columns[0])) else None
-    )
+    even = ends == ["\n"] * text.count("\n")
+    return columns if even and all(map(str.strip, columns[0])) else None
 
 
 def _records(
@@ -141,9 +136,8 @@ def _swallows_rows(cells: list[str], delimiter: str) -> bool:
     scored = [number for number, cell in enumerate(cells) if _is_value(cell)]
     scored = scored or [number for number, cell in enumerate(cells) if _cells.means_missing(cell)]
     column = [line[number] for number in scored[-1:] for line in lines]
-    return any(map(_is_value, column)) and all(
-        _is_value(c) or _cells.means_missing(c) for c in column
-    )
+    filled = [cell for cell in column if not _cells.means_missing(cell)]
+    return bool(filled) and all(map(_is_value, filled))
 
 
 def _find_header(source: Source) -> tuple[Header, list[str]]:
