@@ -1,14 +1,13 @@
 """Tables in JSON: records, columns, scores or samples keyed by id, or a folder of such files."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ..._words import listing, quoted
 from .. import _names
 from .._rows import Rows
-from .._source import Record, Source
+from .._source import Record, Source, first_of
 
 _SAMPLES = _names.keys(
     "samples rollouts attempts trials runs epochs completions generations responses results scores "
@@ -51,10 +50,8 @@ def files_in(folder: Source) -> list[Path]:
 def _is_one_item(file: Source) -> bool:
     """Whether a file in a folder is a single record, and not a table of them."""
     values = file.fields.values()
-    tables = [value[0] for value in values if _is_table(value)]
-    if any(_id_of(file, first) and _has_score(file, first) for first in tables):
-        return False
-    return not all(isinstance(value, dict) for value in values)
+    lists_items = any(_id_of(file, r) and _has_score(file, r) for r in map(first_of, values))
+    return not lists_items and not all(isinstance(value, dict) for value in values)
 
 
 def _with_samples(source: Source, records: Numbered) -> Numbered:
@@ -80,15 +77,11 @@ def _with_samples(source: Source, records: Numbered) -> Numbered:
 
 def _sample_lists(source: Source, record: Record) -> list[str]:
     """The fields that list samples with scores, or list numbers where nothing else is measured."""
-    takes_numbers = not source.score and not _has_measure(source, record)
-
-    def is_sample(first: Any) -> bool:
-        if isinstance(first, dict):
-            return _has_score(source, first)
-        return takes_numbers and isinstance(first, int | float)
-
     lists = [name for name in _names.among(record, _SAMPLES) if isinstance(record[name], list)]
-    return [name for name in lists if record[name] and is_sample(record[name][0])]
+    found = [name for name in lists if _has_score(source, first_of(record[name]))]
+    if not source.score and not _has_measure(source, record):
+        found += [n for n in lists if record[n] and isinstance(record[n][0], int | float)]
+    return found
 
 
 def _records(source: Source, document: Record, rows: Rows) -> Iterable[Any]:
@@ -189,7 +182,7 @@ def _from_tables(source: Source, tables: dict[str, list[Record]], rows: Rows) ->
     if len(chosen) == 1:
         return tables[chosen[0]]
     ids = [{_id_of(source, record) for record in tables[name]} for name in chosen]
-    column = "system" if len(set(chain(*ids))) < sum(map(len, ids)) else "list"
+    column = "system" if len(set.union(*ids)) < sum(map(len, ids)) else "list"
     if column == "list":
         rows.warnings.append(
             f"The lists {listing(chosen, 5)} in {source.path} were read as one table, with their "
