@@ -190,11 +190,8 @@ def _cluster(header: Record) -> str | None:
     places = [(header.get("results") or {}).get("scores"), spec.get("metrics")]
     places += [scorer.get("metrics") for scorer in spec.get("scorers") or []]
     # Metrics come in lists, in dictionaries by score, or in both.
-    for level in levels(places):
-        for node in level:
-            if isinstance(node, dict) and isinstance(node.get("cluster"), str):
-                return str(node["cluster"])
-    return None
+    objects = (node for level in levels(places) for node in level if isinstance(node, dict))
+    return next((each["cluster"] for each in objects if isinstance(each.get("cluster"), str)), None)
 
 
 def _scores(sample: Record) -> Iterator[tuple[str, Any]]:
@@ -218,14 +215,10 @@ def _describe(sample: Record) -> Record:
     if choices := sample.get("choices"):
         # Shuffling the choices changes the right letter, but not the item.
         texts = dict(zip(string.ascii_uppercase, choices, strict=False))
-        target = sorted(
-            texts.get(t, t) for t in (target if isinstance(target, list) else [target or ""])
-        )
-    return {
-        "id": sample["id"],
-        "doc_hash": hashlib.sha256(json.dumps([asked, target]).encode()).hexdigest(),
-        "metadata": sample.get("metadata") or {},
-    }
+        letters = target if isinstance(target, list) else [target or ""]
+        target = sorted(texts.get(letter, letter) for letter in letters)
+    doc_hash = hashlib.sha256(json.dumps([asked, target]).encode()).hexdigest()
+    return {"id": sample["id"], "doc_hash": doc_hash, "metadata": sample.get("metadata") or {}}
 
 
 def _expenses(rows: Rows, path: str, sample: Record, model: str | None) -> Record:

@@ -93,12 +93,8 @@ def _agent(result: Record) -> tuple[str, ...]:
     """The agent, its model and its settings. Its version is unknown if it was never installed."""
     info, config = result.get("agent_info") or {}, (result.get("config") or {}).get("agent") or {}
     model = info.get("model_info") or {}
-    return (
-        info.get("name") or "",
-        model.get("provider") or "",
-        model.get("name") or "",
-        json.dumps(config.get("kwargs") or {}, sort_keys=True),
-    )
+    settings = json.dumps(config.get("kwargs") or {}, sort_keys=True)
+    return info.get("name") or "", model.get("provider") or "", model.get("name") or "", settings
 
 
 def _plan(job: Source, trials: list[Trial]) -> tuple[list[Item], range]:
