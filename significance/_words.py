@@ -4,7 +4,7 @@ import contextlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextvars import ContextVar
-from typing import Literal
+from typing import Any, Literal
 
 Caller = Literal["python", "command line", "gate"]
 
@@ -58,7 +58,7 @@ def option(name: str, value: object = None) -> str:
     return f"{flag}={words}" if words.startswith("-") and " " not in words else f"{flag} {words}"
 
 
-def as_arguments(flags: Mapping[str, object]) -> dict[str, object]:
+def as_arguments(flags: Mapping[str, Any]) -> dict[str, Any]:
     """Parsed flags, under the names of the Python arguments that they stand for."""
     names = {flag: name for name, flag in _FLAGS.items()}
     return {names.get(flag, flag): value for flag, value in flags.items()}

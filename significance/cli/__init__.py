@@ -27,10 +27,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        flags = _make_parser().parse_args(argv)
-        run = vars(flags).pop("run")
+        flags = as_arguments(vars(_make_parser().parse_args(argv)))
+        run = flags.pop("run")
         with speaking_to("command line"):
-            return int(run(flags))
+            return run(**flags) or 0
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else BAD_INPUT
     except (ValueError, OSError) as error:
@@ -61,9 +61,9 @@ def _make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"significance {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(name: str, run: Callable[..., int], help: str) -> argparse.ArgumentParser:
+    def command(name: str, run: Callable[..., int | None], help: str) -> argparse.ArgumentParser:
         own = commands.add_parser(name, help=help, description=run.__doc__, allow_abbrev=False)
-        own.set_defaults(run=lambda flags: run(**as_arguments(vars(flags))))
+        own.set_defaults(run=run)
         return own
 
     _add_compare(command("compare", run_compare, "compare two runs on the same items"))
@@ -198,7 +198,6 @@ def _add_analysis(parser: argparse.ArgumentParser) -> None:
     add(
         "--higher-is-better",
         action="store_false",
-        default=None,
         dest="lower_is_better",
         help="whatever the log or the metric's name suggests",
     )

@@ -37,34 +37,33 @@ def run_compare(
     return EXIT_CODES[result.decision or "pass"]
 
 
-def run_describe(file: str, format: str, label: str | None, **options: Any) -> int:
+def run_describe(file: str, format: str, label: str | None, **options: Any) -> None:
     """Give one run's score with an interval, by the same rules as compare."""
     reading = {field.name: options.pop(field.name) for field in fields(Reading)}
     with progress_line():
         result = describe(load_run(file, system=options.pop("system"), **reading), **options)
-    return _show_as(result, format, label)
+    _show_as(result, format, label)
 
 
-def run_rank(files: Any, format: str, label: str | None, top: int | None, **options: Any) -> int:
+def run_rank(files: Any, format: str, label: str | None, top: int | None, **options: Any) -> None:
     """Rank many systems, with a range for each rank.
 
     Give a file for each system, one long or wide table, or tables of preferences.
     """
     with progress_line():
         result = rank(files, exclude=options.pop("exclude") or (), **options)
-    return _show_as(result, format, label, top=top)
+    _show_as(result, format, label, top=top)
 
 
-def run_start(folder: Path) -> int:
+def run_start(folder: Path) -> None:
     """Copy the notebooks, data and manual into a folder. Running it again adds what is missing,
     updates what you have not changed, and keeps what you have."""
     from ..course._start import start
 
     print(*start(folder.expanduser()), sep="\n")
-    return 0
 
 
-def run_grade(**flags: Any) -> int:
+def run_grade(**flags: Any) -> None:
     """Run each submission in a fresh kernel and mark its answers."""
     from ..course._start import INSTALL
 
@@ -73,10 +72,9 @@ def run_grade(**flags: Any) -> int:
     from ..course.grading import grade
 
     grade(**flags)
-    return 0
 
 
-def _show_as(result: Any, format: str, label: str | None, **shown: Any) -> int:
+def _show_as(result: Any, format: str, label: str | None, **shown: Any) -> None:
     if format not in ("csv", "json"):
         shown["label"] = label
     if format == "text":
@@ -87,4 +85,3 @@ def _show_as(result: Any, format: str, label: str | None, **shown: Any) -> int:
         # These go to a file, where a warning would not be seen.
         for warning in result.warnings:
             tell(f"Warning: {warning}")
-    return 0

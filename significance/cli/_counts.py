@@ -18,7 +18,7 @@ _WHOLE = r"\s*(\d{1,12}|\d{1,3}(?:,\d{3}){1,3})\s*"
 _ROUGH = "With so few passes or fails the test is rough, and a narrow win may well be chance."
 
 
-def run_counts(totals: list[str], confidence_level: float, json: bool, **changes: Any) -> int:
+def run_counts(totals: list[str], confidence_level: float, json: bool, **changes: Any) -> None:
     """Compare two pass rates from their counts alone.
 
     Give two totals on different items, as in 48/80 56/70, or for the same items --items, --fixed
@@ -59,7 +59,6 @@ def run_counts(totals: list[str], confidence_level: float, json: bool, **changes
     else:
         lead = Lead(_summary(verdict, gap, pvalue))
         show(as_text([lead, *warning_notes(warnings), *advice, f"Method: {method}."]) + "\n")
-    return 0
 
 
 def _summary(verdict: str, gap: Interval, pvalue: float) -> str:

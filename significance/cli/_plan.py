@@ -16,7 +16,7 @@ from ..runs._select import Reading
 from ._terminal import show, tell
 
 
-def run_plan(output: str | None, lower_is_better: bool | None, **flags: Any) -> int:
+def run_plan(output: str | None, lower_is_better: bool | None, **flags: Any) -> None:
     """Size a comparison and write its plan as TOML.
 
     Give --pilot to measure how the scores vary, or --fix-rate and --break-rate for pass/fail
@@ -50,7 +50,6 @@ def run_plan(output: str | None, lower_is_better: bool | None, **flags: Any) -> 
         show(f"Planned {size}{power}. Commit {output} before the runs.\n{findings}\n")
     for warning in sized.warnings:
         tell(wrapped(f"Warning: {warning}"))
-    return 0
 
 
 def _given(kind: type, flags: dict[str, Any]) -> dict[str, Any]:
