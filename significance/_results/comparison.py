@@ -15,7 +15,7 @@ from .blocks import difference_columns, row_labels
 from .forms import Block, as_json, as_markdown, as_page
 from .outline import FIGURE_FILE, figure_of, outline, why_not
 from .plan import with_text
-from .record import RECORD_FORMAT, Record, requiring
+from .record import RECORD_FORMAT, Record
 
 _JSON = "record.json"
 # How each of a record's other files can be told from a file of the user's with the same name.
@@ -73,7 +73,7 @@ class Comparison(Record):
             ``"better"`` meets either. Under a plan, the gates must have passed as well.
         """
         __tracebackhide__ = True
-        judged = requiring(self, verdict)
+        judged = self._requiring(verdict)
         if judged.decision != "pass":
             raise AssertionError(" ".join([*why_not(judged), self.summary]))
 

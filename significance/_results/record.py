@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import TypeVar
+from typing import Self
 
 from .._methods import checks
 from .._methods.results import Interval
@@ -153,6 +153,26 @@ class Record(Shown):
     fixed_ids: tuple[str, ...]
     missing_ids: tuple[str, ...]
 
+    def _requiring(self, verdict: str) -> Self:
+        """The result with one more gate, for a verdict that its main score must reach."""
+        checks.choice("require", verdict, REQUIREMENTS)
+        margin = self.margin if verdict == "no_worse" else None
+        held = self.missing_interval or self.difference
+        status = status_of(self.direction, (held.low, held.high), margin)
+        reason = REASONS[status]
+        doubts = (self.open_doubts or {}).get(verdict)
+        if doubts:
+            status, reason = "undecided", as_reason(doubts)
+        elif status != "undecided" and self.verdict == "inconclusive":
+            status, reason = "undecided", "what is missing or unseen could be anything"
+        elif status != "pass" and verdict == "no_worse" and margin is None:
+            reason += f". Give the loss to rule out as {option('margin')}"
+        tested = None if status == "pass" else self.difference
+        gate = as_gate(self, f"require {verdict}", status, reason)
+        gate = replace(gate, margin=margin, adjusted_interval=tested)
+        gates = (*self.gates, gate)
+        return replace(self, gates=gates, decision=decision_on(gates, self.obstacles))
+
 
 def units_for(result: Record, difference: Interval) -> Units:
     """How to show a difference in the main score."""
@@ -181,30 +201,6 @@ def as_gate(result: Record, name: str, status: str, reason: str) -> GateResult:
     """The main score as a gate, whose fields have the names of the record's own."""
     same = {f.name: getattr(result, f.name) for f in fields(GateResult) if hasattr(result, f.name)}
     return GateResult(name, status, reason, result.score, **same)
-
-
-AnyRecord = TypeVar("AnyRecord", bound=Record)
-
-
-def requiring(result: AnyRecord, verdict: str) -> AnyRecord:
-    """The result with one more gate, for a verdict that its main score must reach."""
-    checks.choice("require", verdict, REQUIREMENTS)
-    margin = result.margin if verdict == "no_worse" else None
-    held = result.missing_interval or result.difference
-    status = status_of(result.direction, (held.low, held.high), margin)
-    reason = REASONS[status]
-    doubts = (result.open_doubts or {}).get(verdict)
-    if doubts:
-        status, reason = "undecided", as_reason(doubts)
-    elif status != "undecided" and result.verdict == "inconclusive":
-        status, reason = "undecided", "what is missing or unseen could be anything"
-    elif status != "pass" and verdict == "no_worse" and margin is None:
-        reason += f". Give the loss to rule out as {option('margin')}"
-    tested = None if status == "pass" else result.difference
-    gate = as_gate(result, f"require {verdict}", status, reason)
-    gate = replace(gate, margin=margin, adjusted_interval=tested)
-    gates = (*result.gates, gate)
-    return replace(result, gates=gates, decision=decision_on(gates, result.obstacles))
 
 
 def as_reason(doubts: Sequence[str]) -> str:

@@ -8,7 +8,6 @@ from typing import Any
 from .._api import compare, describe, rank
 from .._results.comparison import refuse_earlier_record
 from .._results.forms import as_json, as_text
-from .._results.record import requiring
 from ..runs._load import load_run
 from ..runs._select import Reading
 from ._terminal import progress_line, show, tell
@@ -28,7 +27,7 @@ def run_compare(
     with progress_line():
         result = compare(old, new, **options)
     if require:
-        result = requiring(result, require)
+        result = result._requiring(require)
     if record is not None:
         result.save(record)
     show(as_json(result) if json else f"{result}\n")
