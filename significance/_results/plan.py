@@ -218,12 +218,12 @@ class Plan(Result):
             margin=checks.margin(self.margin, checks.score_range(self.score_range)),
             score_range=checks.score_range(self.score_range),
         )
-        gates = tuple(_directed(gate, self) for gate in self.gates)
+        given = tuple(self.gates) or (Gate(margin=self.margin),)
+        gates = tuple(_directed(gate, self) for gate in given)
         marked = any(gate.audit for gate in gates)
         if marked and not self.audit:
             # The plan is about to count as audited, which must not extend to its other gates.
             gates = tuple(replace(gate, audit=bool(gate.audit)) for gate in gates)
-        gates = gates or (_overall_gate(self, "overall"),)
         _set_fields(self, gates=gates, audit=self.audit or marked)
         names = [gate.name for gate in self.gates]
         if repeated := {name for name in names if names.count(name) > 1}:
@@ -277,10 +277,6 @@ def _directed(gate: Gate, plan: Plan) -> Gate:
     return replace(gate, direction=_usual_direction(gate.metric), direction_assumed=True)
 
 
-def _overall_gate(plan: Plan, name: str) -> Gate:
-    return _directed(Gate(name=name, margin=plan.margin), plan)
-
-
 def with_text(plan: Plan, text: str) -> Plan:
     """The plan, remembering the text that it was read from."""
     _set_fields(plan, _text=text)
@@ -302,7 +298,8 @@ def enforced_gates(plan: Plan) -> tuple[Gate, ...]:
     if plan.margin is None or any(loss <= plan.margin for loss in _overall_losses(plan)):
         return plan.gates
     taken = {gate.name for gate in plan.gates}
-    return (*plan.gates, _overall_gate(plan, "plan's margin" if "overall" in taken else "overall"))
+    overall = Gate(name="plan's margin" if "overall" in taken else "overall", margin=plan.margin)
+    return (*plan.gates, _directed(overall, plan))
 
 
 def overall_margin(plan: Plan) -> float | None:
