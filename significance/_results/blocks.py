@@ -32,8 +32,6 @@ def difference_columns(part: Any) -> dict[str, Any]:
 
 def printable(text: str) -> str:
     """Spell out control characters, which could otherwise rewrite a terminal or a CI log."""
-    if text.isprintable():
-        return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
@@ -149,6 +147,7 @@ class WinRates(Units):
     """Two win rates sum to 1, so a difference between them is shown as the candidate's rate."""
 
     noun = "win rate"
+    unit = ""
 
     @classmethod
     def to_show(cls, interval: Interval, points: bool = True) -> Units:
@@ -162,10 +161,6 @@ class WinRates(Units):
 
     def exact(self, value: float) -> str:
         return f"{self.plotted(value):.6g}%"
-
-    @property
-    def unit(self) -> str:
-        return ""
 
 
 def percent(level: float) -> str:

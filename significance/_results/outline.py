@@ -35,7 +35,7 @@ def outline(result: Record, *, ids: int, record: bool = False) -> list[Block]:
     else:
         blocks = [Lead(result.summary), *remarks, *result.advice, _scores(result), figure]
     blocks += [_method(result, record=record), *_items(result, ids)]
-    blocks += [*_slices_section(result, ids), *_audit_section(result)]
+    blocks += [*_slices_section(result), *_audit_section(result)]
     return [*blocks, *_provenance(result)] if record else blocks
 
 
@@ -155,7 +155,7 @@ def _provenance(result: Record) -> Iterator[Block]:
     yield Notes(notes)
 
 
-def _slices_section(result: Record, most: int) -> Iterator[Block]:
+def _slices_section(result: Record) -> Iterator[Block]:
     if not result.slices:
         return
     yield Heading("Slices")
@@ -163,7 +163,7 @@ def _slices_section(result: Record, most: int) -> Iterator[Block]:
         parts = [part for part in result.slices if part.column == column]
         yield _slice_tally(result, column, parts)
         clearest = sorted(parts, key=lambda part: 2 if part.pvalue is None else part.pvalue)
-        kept = {part.value for part in clearest[: max(most, _ROWS_SHOWN)]}
+        kept = {part.value for part in clearest[:_ROWS_SHOWN]}
         listed = [part for part in parts if part.value in kept]
         yield _slice_table(result, column, listed)
         if left := len(parts) - len(listed):
@@ -184,7 +184,7 @@ def _slices_section(result: Record, most: int) -> Iterator[Block]:
 
 def _leaning(result: Record, part: Slice) -> str:
     seen = part.difference
-    if part.verdict != "inconclusive" or seen is None or seen.low <= 0 <= seen.high:
+    if part.verdict != "inconclusive" or seen is None or 0 in seen:
         return part.verdict
     return "leans better" if sign_of(result.direction) * seen.low > 0 else "leans worse"
 
