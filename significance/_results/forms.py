@@ -84,7 +84,6 @@ def warning_notes(warnings: Sequence[str]) -> list[Block]:
     return [Notes([f"Warning: {text}" for text in warnings])] if warnings else []
 
 
-@dataclass(frozen=True, repr=False)
 class Shown(Result):
     """A subclass says which blocks it shows, and its fields are the keys of its JSON."""
 
