@@ -11,6 +11,7 @@ import json
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle, product
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ COLOURS = {
     "grey": "#999999",
 }
 Layout = dict[str, Any]
+Positions = Iterable[Any]
 
 _RULE_DASHES = [[5, 3], [1, 2], [7, 2, 1, 2]]
 _SHAPES = "osD^vPo"
@@ -57,23 +59,18 @@ class Mark:
 
 
 def line(
-    x: Iterable[Any],
-    y: Iterable[Any],
-    label: str = "",
-    colour: str | None = None,
-    *,
-    dashed: bool = False,
+    x: Positions, y: Positions, label: str = "", colour: str | None = None, *, dashed: bool = False
 ) -> Mark:
     """A line through the points."""
     return Mark("line", list(x), list(y), label, colour, dashed)
 
 
-def dots(x: Iterable[Any], y: Iterable[Any], label: str = "", colour: str | None = None) -> Mark:
+def dots(x: Positions, y: Positions, label: str = "", colour: str | None = None) -> Mark:
     """A dot at each point."""
     return Mark("dots", list(x), list(y), label, colour)
 
 
-def bars(x: Iterable[Any], y: Iterable[Any], label: str = "", colour: str | None = None) -> Mark:
+def bars(x: Positions, y: Positions, label: str = "", colour: str | None = None) -> Mark:
     """Upright bars. Series that share a position stand side by side."""
     return Mark("bars", list(x), list(y), label, colour)
 
@@ -91,7 +88,7 @@ def histogram(
 
 
 def band(
-    x: Iterable[Any],
+    x: Positions,
     low: Iterable[float],
     high: Iterable[float],
     label: str = "",
@@ -162,9 +159,8 @@ class Chart:
 
     def __repr__(self) -> str:
         heights = [at for each in self._layout["series"] for at in each["y"]]
-        return (
-            f"<Chart of {len(heights)} points, y from {min(heights):z.2f} to {max(heights):z.2f}>"
-        )
+        span = f"{min(heights):z.2f} to {max(heights):z.2f}"
+        return f"<Chart of {len(heights)} points, y from {span}>"
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         """A picture, in HTML for its alt text. The book redraws it from the data, to fit."""
@@ -210,12 +206,9 @@ def _category_axis(series: list[Layout], axis: str) -> Layout:
         each[axis] = [names.index(name) + shift for name in each[axis]]
         each["width"] = width
     limits = [-0.6, len(names) - 0.4]
-    ticks = list(range(len(names)))
-    return {
-        "limits": limits if axis == "x" else limits[::-1],
-        "ticks": ticks,
-        "names": [*map(str, names)],
-    }
+    if axis == "y":
+        limits.reverse()
+    return {"limits": limits, "ticks": list(range(len(names))), "names": [*map(str, names)]}
 
 
 def _number_axis(
@@ -281,22 +274,17 @@ def _drawing_data(charts: list[Chart], sliders: list[Layout]) -> str:
         axes = [chart._layout["x"], chart._layout["y"]]
         # Tiny values are zero to the eye, except on a log axis.
         decimals = 300 if any(axis.get("log") for axis in axes) else 7
-        own = [json.dumps(_rounded(part, decimals)) for part in axes + chart._layout["series"]]
+        exact = json.dumps(axes + chart._layout["series"])
+        own = map(json.dumps, json.loads(exact, parse_float=partial(_rounded, decimals=decimals)))
         frames.append([chart._alt, *(parts.setdefault(part, len(parts)) for part in own)])
     data = {"sliders": sliders, "frames": frames, "parts": [json.loads(part) for part in parts]}
     text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     return f'<script type="application/json">{text}</script>'
 
 
-def _rounded(value: Any, decimals: int) -> Any:
-    if isinstance(value, dict):
-        return {key: _rounded(each, decimals) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_rounded(each, decimals) for each in value]
-    if isinstance(value, float):
-        short = round(float(f"{value:.4g}"), decimals)
-        return int(short) if short.is_integer() else short
-    return value
+def _rounded(number: str, decimals: int) -> float:
+    short = round(float(f"{float(number):.4g}"), decimals)
+    return int(short) if short.is_integer() else short
 
 
 def _draw(layout: dict[str, Any], height: float) -> bytes:
@@ -318,11 +306,10 @@ def _draw(layout: dict[str, Any], height: float) -> bytes:
         axes.grid(color="#e8e8e8")
         axes.set_axisbelow(True)
         if named := [(artist, label) for artist, label in drawn if label]:
-            widths = [len(label) + 8 for _, label in named]
+            artists, labels = zip(*named, strict=True)
+            widths = [len(label) + 8 for label in labels]
             columns = len(named) if sum(widths) <= 76 else max(1, 76 // max(widths))
-            figure.legend(
-                *zip(*named, strict=True), loc="outside upper center", ncols=columns, frameon=False
-            )
+            figure.legend(artists, labels, loc="outside upper center", ncols=columns, frameon=False)
         full, small = io.BytesIO(), io.BytesIO()
         figure.savefig(full, format="png", dpi=180)
     # A small palette keeps a notebook with many figures light.
@@ -372,6 +359,10 @@ class Slider:
             raise ValueError(f"start is {start}, which is not among the values of {label!r}")
         self._start = start
 
+    def _layout(self) -> Layout:
+        names = [format(value, self._form) for value in self._values]
+        return {"label": self._label, "names": names, "start": self._values.index(self._start)}
+
 
 class Explorer:
     """A chart that redraws as its sliders move, with no kernel or network.
@@ -397,14 +388,7 @@ class Explorer:
         png, plot = self._first._picture()
         settings = product(*(slider._values for slider in self._sliders.values()))
         charts = [self._frame(**dict(zip(self._sliders, each, strict=True))) for each in settings]
-        sliders = [
-            {
-                "label": slider._label,
-                "names": [format(value, slider._form) for value in slider._values],
-                "start": slider._values.index(slider._start),
-            }
-            for slider in self._sliders.values()
-        ]
+        sliders = [slider._layout() for slider in self._sliders.values()]
         markup = (
             f'<div class="sig-explorer tex2jax_ignore mathjax_ignore">{plot}'
             f'<p class="sig-readout">{html.escape(self._first._alt)}</p>'
