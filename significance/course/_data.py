@@ -15,7 +15,7 @@ from .._methods.table import PairedTable
 
 
 def material(folder: str) -> Path:
-    """The ``data`` or ``notebooks`` folder: inside an installed wheel, or in the checkout."""
+    """A folder such as ``data``: among a wheel's material, or else where the package itself is."""
     here = Path(__file__).resolve().parent
     packaged = here / "material" / folder
     return packaged if packaged.is_dir() else here.parents[1] / folder

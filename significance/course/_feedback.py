@@ -74,15 +74,13 @@ def answers_of(exercise: Exercise, code: str, given: Given = None) -> Answers:
     """Run a solution, right or wrong, with any ``given`` variables defined."""
     # A chapter's solutions always give the same results, and some of them fit a model.
     key = repr([code, exercise.names, exercise.calls])
-    if not given and key in SOLVED:
-        return deepcopy(SOLVED[key])
-    scope = dict(given or {})
-    with contextlib.redirect_stdout(io.StringIO()):
-        exec(f"{IMPORTS}\n{code}", scope)
-    answers = collect(exercise.names, exercise.calls, scope)
-    if not given:
-        SOLVED[key] = deepcopy(answers)
-    return answers
+    solved = {} if given else SOLVED
+    if key not in solved:
+        scope = dict(given or {})
+        with contextlib.redirect_stdout(io.StringIO()):
+            exec(f"{IMPORTS}\n{code}", scope)
+        solved[key] = collect(exercise.names, exercise.calls, scope)
+    return deepcopy(solved[key])
 
 
 def assess(exercise: Exercise, answers: Answers, given: Given = None) -> Feedback:
