@@ -113,14 +113,10 @@ def _check_ids(results: list[Graded]) -> None:
     """Flag homework that shares an id, and refuse it where nothing shows the id to be its own."""
     for one in (each for each in results if each.student_id):
         id = one.student_id
-        sharers = [
-            other
-            for other in results
-            if other.submission is not one.submission and other.student_id == id
-            if other.notebook.assignment is one.notebook.assignment
-        ]
-        if sharers:
-            names = sorted({other.submission.student for other in sharers})
+        copies = [each for each in results if each.notebook.assignment is one.notebook.assignment]
+        others = [each for each in copies if each.submission is not one.submission]
+        sharers = [each for each in others if each.student_id == id]
+        if names := sorted({each.submission.student for each in sharers}):
             one.notes.append(f"Same STUDENT_ID as {', '.join(names)}.")
         claim = _claim_to_id(one)
         if claim and claim >= max(map(_claim_to_id, sharers), default=0):

@@ -13,7 +13,7 @@ from ..._words import listing
 from ...runs._source import parse_json
 from .._simulated import canonical
 from ._marking import Graded
-from ._notebook import assignments
+from ._notebook import Assignment, assignments
 from ._sheets import read_sheet, write_sheet
 from ._submissions import without_course_names
 
@@ -80,11 +80,9 @@ def _words(text: str) -> set[str]:
 
 def _could_be_one(sharers: list[Student], *, copies: int) -> bool:
     """Whether several have one id at most, and no assignment more often than ``copies``."""
-    handed_in = Counter(
-        assignment
-        for each in sharers
-        for assignment in {one.notebook.assignment for one in each.work if one.attempted}
-    )
+    handed_in: Counter[Assignment | None] = Counter()
+    for each in sharers:
+        handed_in.update({one.notebook.assignment for one in each.work if one.attempted})
     ids = {id for each in sharers for id in each.ids}
     return len(sharers) > 1 and len(ids) <= 1 and 0 < max(handed_in.values(), default=0) <= copies
 

@@ -17,6 +17,7 @@ from jupyter_client.manager import AsyncKernelManager
 
 # A cell's number, or the name under which some answers are collected.
 Step = int | str
+Failures = dict[Step, str]
 STARTUP_SECONDS, INTERRUPT_SECONDS, MOST_RESTARTS = 120, 1, 10
 # So that a slow start does not count against the student's first cell.
 PRELOAD = "__import__('significance.course')"
@@ -26,12 +27,12 @@ class KernelLost(Exception):
     """The kernel died, or had to be killed."""
 
 
-async def run_steps(steps: dict[Step, list[str]], folder: Path, seconds: float) -> dict[Step, str]:
+async def run_steps(steps: dict[Step, list[str]], folder: Path, seconds: float) -> Failures:
     """Run each step's statements in turn, and return what went wrong with those that failed.
 
     A step that takes the kernel down is left out, and the others run again in a new kernel.
     """
-    fatal: dict[Step, str] = {}
+    fatal: Failures = {}
     while len(fatal) < MOST_RESTARTS:
         failures = dict(fatal)
         async with _fresh_kernel(folder) as kernel:

@@ -9,14 +9,13 @@ import warnings
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from .._answers import Answers, is_blank
 from .._data import material
 from .._exercise import Exercise
-from .._feedback import Feedback, assess, with_choices
+from .._feedback import Feedback, Given, assess, with_choices
 from .._simulated import IDENTITY, canonical, homework_data, placeholders
-from ._kernel import Step, run_steps
+from ._kernel import Failures, Step, run_steps
 from ._notebook import Notebook, sets_a_name
 from ._submissions import Submission, files_in
 
@@ -24,6 +23,7 @@ LARGEST_ANSWER_BYTES, LONGEST_MESSAGE = 1_000_000, 400
 CHECK = re.compile(r"""(?m)^course\.check\(["'](H?\d+\.\d+)""")
 # Added to an exercise's id, for its answers as they were at its check.
 AT_CHECK = " at its check"
+Collected = dict[str, Answers]
 
 
 @dataclass
@@ -92,7 +92,7 @@ async def mark(work: Graded, key: str | None, seconds: float) -> None:
         work.refuse("The notebook sets no TERM_KEY, so grade it with --key.")
 
 
-async def _run(work: Graded, seconds: float) -> tuple[dict[str, Answers], dict[Step, str]]:
+async def _run(work: Graded, seconds: float) -> tuple[Collected, Failures]:
     """The answers by exercise, and the failures by cell number or exercise."""
     statements = work.notebook.steps()
     steps: dict[Step, list[str]] = {}
@@ -112,7 +112,7 @@ async def _run(work: Graded, seconds: float) -> tuple[dict[str, Answers], dict[S
             collect(each.id, each.names, each.calls)
         collect("identity", list(IDENTITY), {})
 
-        folder = _working_copy(work.submission, work.notebook, Path(scratch, "course"))
+        folder = _working_copy(work.submission, work.notebook, Path(scratch, "course/notebooks"))
         failures, answers = await run_steps(steps, folder, seconds), {}
         for id in (step for step in steps if isinstance(step, str)):
             try:
@@ -123,17 +123,15 @@ async def _run(work: Graded, seconds: float) -> tuple[dict[str, Answers], dict[S
     return answers, failures
 
 
-def _working_copy(submission: Submission, notebook: Notebook, root: Path) -> Path:
-    """Copy the student's files, and return the folder that the notebook runs in."""
-    folder = top = root / "notebooks"
-    if submission.path.is_dir():
-        folder = top / notebook.path.parent.relative_to(submission.path)
-        for file in files_in(submission.path):
-            copy = top / file.relative_to(submission.path)
-            # A file that cannot be copied matters only to the cells that open it.
-            with contextlib.suppress(OSError):
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)
+def _working_copy(submission: Submission, notebook: Notebook, top: Path) -> Path:
+    """Copy the student's files into ``top``, and return the folder that the notebook runs in."""
+    for file in files_in(submission.path):
+        copy = top / file.relative_to(submission.path)
+        # A file that cannot be copied matters only to the cells that open it.
+        with contextlib.suppress(OSError):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+    folder = top / notebook.path.relative_to(submission.path).parent
     folder.mkdir(parents=True, exist_ok=True)
     if not (folder.parent / "data").exists():
         shutil.copytree(material("data"), folder.parent / "data", copy_function=shutil.copyfile)
@@ -141,11 +139,7 @@ def _working_copy(submission: Submission, notebook: Notebook, root: Path) -> Pat
 
 
 def _mark_one(
-    notebook: Notebook,
-    exercise: Exercise,
-    answers: dict[str, Answers],
-    failures: dict[Step, str],
-    given: dict[str, Any],
+    notebook: Notebook, exercise: Exercise, answers: Collected, failures: Failures, given: Given
 ) -> Feedback:
     if exercise.id in failures:
         return Feedback(exercise.id, "error", f"Trying the answer {failures[exercise.id]}")
@@ -175,9 +169,7 @@ def _mark_one(
     return feedback
 
 
-def _assess_last_or_checked(
-    exercise: Exercise, answers: dict[str, Answers], given: dict[str, Any]
-) -> Feedback:
+def _assess_last_or_checked(exercise: Exercise, answers: Collected, given: Given) -> Feedback:
     """The last values count, unless a right answer's name was reused after its check."""
     last, checked = answers[exercise.id], answers.get(exercise.id + AT_CHECK)
     feedback = assess(exercise, last, given)

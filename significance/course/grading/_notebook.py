@@ -64,11 +64,8 @@ class Notebook:
         return next((id for id in typed[::-1] if id != IDENTITY["STUDENT_ID"]), "")
 
     def has(self, exercise: Exercise) -> bool:
-        return any(
-            exercise.id in EXERCISE_ID.findall(cell.source)
-            or sets_a_name(cell.source, exercise.names)
-            for cell in self.cells
-        )
+        text = "\n".join(cell.source for cell in self.cells)
+        return exercise.id in EXERCISE_ID.findall(text) or sets_a_name(text, exercise.names)
 
     def steps(self) -> dict[int, list[str]]:
         """The statements to run, by cell number.

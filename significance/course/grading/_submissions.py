@@ -292,7 +292,5 @@ def _named_by_platform(members: list[list[str]]) -> dict[str, str]:
     who = {entry: re.sub("(?i)_late_", "_", match["who"]) for entry, match in matches.items()}
     name_of = {who[entry]: match["name"].strip(". ") for entry, match in matches.items()}
     uses = Counter(name.casefold() for name in name_of.values())
-    return {
-        entry: name_of[each] if name_of[each] and uses[name_of[each].casefold()] == 1 else each
-        for entry, each in who.items()
-    }
+    unique = {each: name for each, name in name_of.items() if uses[name.casefold()] == 1}
+    return {entry: unique.get(each) or each for entry, each in who.items()}
