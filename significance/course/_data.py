@@ -15,7 +15,7 @@ from .._methods.table import PairedTable
 
 
 def material(folder: str) -> Path:
-    """A folder such as ``data``: among a wheel's material, or else where the package itself is."""
+    """A folder such as ``data``: in the material of an installed wheel, or beside the package."""
     here = Path(__file__).resolve().parent
     packaged = here / "material" / folder
     return packaged if packaged.is_dir() else here.parents[1] / folder
