@@ -32,6 +32,8 @@ def difference_columns(part: Any) -> dict[str, Any]:
 
 def printable(text: str) -> str:
     """Spell out control characters, which could otherwise rewrite a terminal or a CI log."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 

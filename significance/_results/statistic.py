@@ -15,6 +15,7 @@ class Statistic:
     quantile: float | None = None
     # The K of pass@K and pass^K.
     attempts: int | None = None
+    all_must_pass: bool = False
 
     @classmethod
     def parse(cls, given: object) -> "Statistic":
@@ -26,7 +27,7 @@ class Statistic:
         if re.fullmatch(r"p\d\d?(\.\d+)?", name) and float(name[1:]):
             return cls(name, quantile=float(name[1:]) / 100)
         if re.fullmatch(r"pass[@^][1-9]\d*", name):
-            return cls(name, attempts=int(name[5:]))
+            return cls(name, attempts=int(name[5:]), all_must_pass="^" in name)
         raise ValueError(
             "statistic must be mean, median, a percentile such as p95 or p99.9, pass@K or pass^K, "
             f"got {given!r}"
@@ -40,7 +41,7 @@ class Statistic:
         """Each item's estimate of pass@K or pass^K; otherwise its mean."""
         if self.attempts is None:
             return means
-        estimate = pass_hat_k if "^" in self.name else pass_at_k
+        estimate = pass_hat_k if self.all_must_pass else pass_at_k
         tries = np.maximum(rollouts, self.attempts)
         counts = np.stack([np.rint(means * tries).ravel(), tries.ravel()], axis=1)
         kinds, places = np.unique(counts, axis=0, return_inverse=True)

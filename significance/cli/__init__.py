@@ -198,6 +198,7 @@ def _add_analysis(parser: argparse.ArgumentParser) -> None:
     add(
         "--higher-is-better",
         action="store_false",
+        default=None,
         dest="lower_is_better",
         help="whatever the log or the metric's name suggests",
     )

@@ -15,7 +15,7 @@ from .._methods.table import PairedTable
 
 
 def material(folder: str) -> Path:
-    """A folder such as ``data``: in the material of an installed wheel, or beside the package."""
+    """The ``data`` or ``notebooks`` folder: inside an installed wheel, or in the checkout."""
     here = Path(__file__).resolve().parent
     packaged = here / "material" / folder
     return packaged if packaged.is_dir() else here.parents[1] / folder

@@ -17,9 +17,6 @@ from ._data import material
 INSTALL = 'install significance again as you did before, with its "course" extra'
 # Written by tools/digests.py.
 DIGESTS = Path(__file__).with_name("released.json")
-COURSE = ["notebooks/**/*", "data/**/*", "docs/*.md", "docs/error-rates*"]
-# The chapters link to the small module. These copies are for reading, and never run.
-SMALL_MODULE = "significance/_methods/[a-z]*.py"
 
 
 def start(folder: Path) -> Iterator[str]:
@@ -77,8 +74,15 @@ def start(folder: Path) -> Iterator[str]:
 def course_files() -> dict[Path, Path]:
     """Each file's name in the reader's copy, and where it is now."""
     files = {}
-    for part, pattern in (each.split("/", 1) for each in [*COURSE, SMALL_MODULE]):
-        root = material(part)
+    for part, pattern in [
+        ("notebooks", "**/*"),
+        ("data", "**/*"),
+        ("docs", "*.md"),
+        ("docs", "error-rates*"),
+        # The chapters link to the small module. These copies are for reading, and never run.
+        ("significance", "_methods/[a-z]*.py"),
+    ]:
+        root = Path(__file__).parents[1] if part == "significance" else material(part)
         for source in sorted(root.glob(pattern)):
             name = part / source.relative_to(root)
             litter = any(each.startswith((".", "__pycache__")) for each in name.parts)
