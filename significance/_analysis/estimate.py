@@ -76,6 +76,8 @@ def _quantile(measure: Measure) -> Estimate:
 
 def each_rollout(measure: Measure) -> tuple[Floats, Design]:
     """A quantile is of single rollouts, and an item's rollouts are then a cluster."""
+    if len(measure.analysed) == 1:
+        raise ValueError(f"the {measure.statistic.name} of one item says nothing of other items")
     codes = measure.cluster_codes
     units = np.arange(len(measure.analysed)) if codes is None else codes
     if measure.scores.by_rollout.shape[2] == 1:
@@ -113,7 +115,7 @@ def audited(measure: Measure) -> list[Audited]:
         truth, matched = labels.item_means(len(scores.ids))[:, items]
         rows = np.array([judged, truth, np.where(np.isnan(truth), judged, matched)])
         if fills := measure.fills:
-            errors = scores.errors[k, items]
+            errors = measure.errors[k, items]
             rows += errors / (errors + scores.rollouts[k, items]) * (fills[k] - rows)
         systems.append(Audited(*rows))
     return systems

@@ -46,10 +46,7 @@ def items_to_settle(
     level = found.interval.confidence_level
     if Finding(found).verdict(measure, margin) != "inconclusive" or level <= 1 - _POWER:
         return None
-    if measure.whole_runs:
-        return None
-    bounded = measure.method == "bounded" and measure.score_range is not None
-    if not (measure.fits_a_table or bounded or enough_differ(subtract(*measure.values), None)):
+    if measure.whole_runs or not _spread_is_known(measure):
         return None
     planned = plan.smallest_difference if plan else None
     gap = margin or abs(planned or 0) or _modest_gap(measure, found)
@@ -72,6 +69,16 @@ def items_to_settle(
                 margin=margin,
             )
     return FreshRun(needed, None if margin else gap)
+
+
+def _spread_is_known(measure: Measure) -> bool:
+    """The exact and the bounded test allow for a spread that is not seen. An audit does not."""
+    if enough_differ(subtract(*measure.values), None):
+        return True
+    if measure.truth:
+        old, new = audited(measure)
+        return enough_differ(np.nan_to_num(subtract(old.truth, new.truth)), None)
+    return measure.fits_a_table or (measure.method == "bounded" and bool(measure.score_range))
 
 
 def _audited_run(measure: Measure, scaled: int, difference: float | None) -> FreshRun:

@@ -206,7 +206,8 @@ class Plan(Result):
         if self.smallest_difference is not None:
             smallest = checks.number("smallest_difference", self.smallest_difference)
             _set_fields(self, smallest_difference=smallest)
-        if isinstance(self.gates, Gate) or not all(isinstance(g, Gate) for g in self.gates):
+        given = None if isinstance(self.gates, Gate) else tuple(self.gates)
+        if given is None or not all(isinstance(gate, Gate) for gate in given):
             raise ValueError(f"gates must be a sequence of Gate, got {self.gates!r}")
         _set_fields(
             self,
@@ -218,8 +219,7 @@ class Plan(Result):
             margin=checks.margin(self.margin, checks.score_range(self.score_range)),
             score_range=checks.score_range(self.score_range),
         )
-        given = tuple(self.gates) or (Gate(margin=self.margin),)
-        gates = tuple(_directed(gate, self) for gate in given)
+        gates = tuple(_directed(gate, self) for gate in given or [Gate(margin=self.margin)])
         marked = any(gate.audit for gate in gates)
         if marked and not self.audit:
             # The plan is about to count as audited, which must not extend to its other gates.

@@ -40,7 +40,7 @@ UNNAMED = {"column 1", "Unnamed: 0"}
 Direction = Literal["higher", "lower"]
 
 _EXPENSE = re.compile(r"(?<![a-z])(cost|price|latency|duration|time|seconds|tokens)(?![a-z])")
-_SPEED = re.compile(r"(per[ _-]?|/ ?)(s|sec|second|min|minute)(?![a-z])")
+_SPEED = re.compile(r"((?<![a-z])per[ _-]?|/ ?)(s|sec|second|min|minute)(?![a-z])")
 
 # Things of which more is better, or worse.
 _GOOD = keys(

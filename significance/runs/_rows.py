@@ -124,7 +124,7 @@ class Rows:
 
     def number_items(self, prefix: str = "") -> None:
         """Make each row an item, in a table that has no column of ids."""
-        self.id = self.unit
+        self.id = f"#{self.unit}" if self.unit in self._packed else self.unit
         self._packed[self.id] = {0: _pack([f"{prefix}{place}" for place in self.places])}
 
     def treat_as_missing(self, codes: Any) -> None:

@@ -77,7 +77,8 @@ def select(
     if rows.metrics is None:
         labels = ids if len(ids) == len(items) else [ids[item] for item in items.tolist()]
         # Where rows were numbered for want of ids, a total would be named in the first column.
-        labels = rows.labels(rows.columns[0], keep) if rows.id == rows.unit else labels
+        if rows.id in (rows.unit, f"#{rows.unit}"):
+            labels = rows.labels(rows.columns[0], keep)
         notes += summary_rows(rows, labels, keep, values)
     return RunData(
         name=system or file_name(rows.path),

@@ -335,3 +335,14 @@ def test_a_pilot_that_breaks_a_gate_is_said_to(tmp_path, capsys):
             table(cost=cost).to_csv(file, index=False)
         main(["plan", "--pilot", *files, "--gate", "relative_margin=0.1", "--items", "100"])
         assert ("already breaks" in capsys.readouterr().err) == (factor == 2)
+
+
+def test_an_audit_does_not_settle_unlogged_rollouts():
+    for rng in map(np.random.default_rng, range(5)):
+        runs = unlogged(rng, 0.7, 0)
+        means = [run.groupby("item").score.mean() for run in runs]
+        audit = [each.iloc[::2].to_dict() for each in means]
+        result = compare(*runs, audit=audit)
+        assert result.verdict == "better"
+        with pytest.raises(AssertionError, match="fewer rollouts"):
+            result.require("better")

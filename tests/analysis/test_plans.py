@@ -203,3 +203,8 @@ def test_a_speed_is_not_a_cost():
     names = "total_tokens", "cost_per_sample", "tokens_per_second", "tokensPerSec", "tokens/s"
     gates = Plan(items=1, gates=[Gate(metric=name) for name in names]).gates
     assert [gate.direction for gate in gates] == ["lower", "lower", "higher", "higher", "higher"]
+
+
+def test_gates_from_a_generator_are_kept():
+    plan = Plan(items=9, gates=(Gate(metric=name, margin=1) for name in ("cost", "latency")))
+    assert [gate.name for gate in plan.gates] == ["cost", "latency"]

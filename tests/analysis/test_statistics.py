@@ -133,3 +133,9 @@ def test_a_relative_margin_stretches_the_baselines_range_with_its_scores():
     found = sig.compare(old, new, plan=plan).gates[0]
     by_hand = sig.compare(1.5 * old, new, score_range=(1, 15), method="bounded").difference
     assert found.difference.high == pytest.approx(by_hand.high + 0.5 * old.mean())
+
+
+@pytest.mark.parametrize("scores", [[3.5], [[3.5, 2, 3, 4, 5, 6, 7]]])
+def test_a_quantile_of_one_item_is_refused_as_that(scores):
+    with pytest.raises(ValueError, match="the median of one item"):
+        sig.compare(scores, scores, statistic="median")

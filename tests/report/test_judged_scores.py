@@ -155,3 +155,17 @@ def test_a_rollout_column_of_the_users_naming_is_followed(tmp_path):
     found = describe(run, audit=tmp_path / "audit.csv")
     assert found.audit.excess == 0
     assert any("random sample" in warning for warning in found.warnings)
+
+
+@pytest.mark.parametrize("margin", [None, 0.01])
+@pytest.mark.parametrize("scores", [[1, 1] * 50, [1, 0] * 50])
+def test_an_audit_of_runs_that_do_not_differ_sizes_no_fresh_run(scores, margin):
+    truth = scores[:30] + [None] * 70
+    result = compare(scores, scores, audit=(truth, truth), margin=margin)
+    assert (result.verdict, result.items_to_settle) == ("inconclusive", None)
+
+
+def test_labels_that_differ_size_a_fresh_run_though_the_judge_passes_everything():
+    old, new = ([*each * 15, *[None] * 140] for each in ([1, 0, 1, 0], [0, 1, 1, 0]))
+    # Half the items flip, so even with every one labelled, five points take some 1,600 items.
+    assert compare([1] * 200, [1] * 200, audit=(old, new)).items_to_settle > 1400

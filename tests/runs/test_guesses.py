@@ -204,3 +204,9 @@ def test_a_column_that_mostly_timed_out_is_still_the_system_of_its_name(tmp_path
     path.write_text(table(old=PASSES, new=["timeout"] * 8 + [1, 0, 1, 1]))
     old, new = (load_run(path, system=name, missing_values="timeout") for name in ("old", "new"))
     assert (old.scores.tolist(), new.errors.sum(), new.mean) == (PASSES, 8, 0.75)
+
+
+def test_numbering_the_rows_keeps_a_column_called_line(tmp_path):
+    (tmp_path / "run.csv").write_text("line,score\nnorth,1\nsouth,0\nnorth,1\n", encoding="utf-8")
+    run = load_run(tmp_path / "run.csv")
+    assert (len(run.ids), run.labels("line")) == (3, ["north", "south", "north"])

@@ -1,6 +1,6 @@
 import pytest
 
-from significance.runs._names import direction_of
+from significance.runs._names import direction_of, is_expense
 
 DIRECTIONS = {
     "lower": "token_count runtime ttft error_rate total_time failed hallucination_rate loss wer "
@@ -23,3 +23,7 @@ DIRECTIONS = {
 def test_the_words_of_a_name_give_its_direction(direction):
     names = DIRECTIONS[direction].split()
     assert {name: direction_of(name) for name in names} == dict.fromkeys(names, direction)
+
+
+def test_a_word_that_ends_in_pers_is_no_speed():
+    assert is_expense("papers_cost") and not is_expense("tokens_per_s")
