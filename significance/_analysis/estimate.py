@@ -170,7 +170,7 @@ def agreement(measure: Measure, system: int) -> Audit:
 
 def differing_runs(measure: Measure) -> str | None:
     """The rollout column, if there is one, whose labels the data show to be a few whole runs."""
-    if measure.whole_runs or measure.statistic.attempts or measure.truth:
+    if measure.whole_runs or measure.statistic.attempts:
         return None
     for column in measure.scores.rollout_columns:
         tables = [_table(measure, system, column) for system in range(len(measure.systems))]
@@ -199,7 +199,8 @@ def _with_whole_runs(measure: Measure, found: Estimate) -> Estimate:
 
 def spreads_of(measure: Measure) -> list[RunSpread]:
     column, spreads = measure.whole_runs or "", []
-    if measure.truth or measure.statistic.attempts:
+    # A judge may understate how runs differ: good enough to test a doubt, not to give an interval.
+    if (measure.truth and measure.options.clusters == column) or measure.statistic.attempts:
         what = "an audit" if measure.truth else measure.statistic.name
         raise ValueError(f"{what} is of tries by one model, so its {column!r} cannot be whole runs")
     for system, place in enumerate(measure.systems):

@@ -337,12 +337,24 @@ def test_a_pilot_that_breaks_a_gate_is_said_to(tmp_path, capsys):
         assert ("already breaks" in capsys.readouterr().err) == (factor == 2)
 
 
-def test_an_audit_does_not_settle_unlogged_rollouts():
+@pytest.mark.parametrize(
+    ("kind", "said"), [("unlogged", "fewer rollouts"), ("seeds", "Whole runs")]
+)
+def test_an_audit_settles_no_other_doubt(kind, said):
+    def audited(runs, **options):
+        audit = [run.groupby("item").score.mean().iloc[::2].to_dict() for run in runs]
+        return compare(*runs, audit=audit, **options)
+
+    resting, standing, fact = DOUBTS[kind]
     for rng in map(np.random.default_rng, range(5)):
-        runs = unlogged(rng, 0.7, 0)
-        means = [run.groupby("item").score.mean() for run in runs]
-        audit = [each.iloc[::2].to_dict() for each in means]
-        result = compare(*runs, audit=audit)
-        assert result.verdict == "better"
-        with pytest.raises(AssertionError, match="fewer rollouts"):
-            result.require("better")
+        with pytest.raises(AssertionError, match=said):
+            audited(resting(rng)).require("better")
+        audited(resting(rng), **fact | {"clusters": "item"}).require("better")
+        audited(standing(rng)).require("better")
+
+
+def test_an_audit_gives_no_interval_over_whole_runs():
+    runs = recipes(np.random.default_rng(0), 2)
+    audit = [run.groupby("item").score.mean().to_dict() for run in runs]
+    with pytest.raises(ValueError, match="cannot be whole runs"):
+        compare(*runs, audit=audit, clusters="seed")
