@@ -108,11 +108,14 @@ def _whole_runs(measure: Measure) -> Iterator[Doubt]:
     # To name the id column as the clusters is to say that items are the only unit.
     by_item = measure.options.clusters is not None and measure.clusters is None
     if not by_item and (column := differing_runs(measure)):
+        remedy = f"use {option('clusters', column)}"
+        if measure.truth:
+            remedy = f"see the judge's scores with {option('clusters', column)} and no audit"
         yield Doubt(
             f"Whole runs differ: the mean {measure.scores.score!r} changes with the {column!r} by "
             "more than chance, and the interval does not allow for that.",
-            f"If each is a run of its own, such as a training seed, use "
-            f"{option('clusters', column)}; if not, cluster by the id column.",
+            f"If each is a run of its own, such as a training seed, {remedy}; if not, cluster by "
+            "the id column.",
             replace(measure, whole_runs=column),
         )
 

@@ -62,7 +62,7 @@ def run_start(folder: Path) -> None:
     print(*start(folder.expanduser()), sep="\n")
 
 
-def run_grade(**flags: Any) -> None:
+def run_grade(csv: Path, timeout: float, **flags: Any) -> None:
     """Run each submission in a fresh kernel and mark its answers."""
     from ..course._start import INSTALL
 
@@ -70,7 +70,7 @@ def run_grade(**flags: Any) -> None:
         raise ValueError(f"grading needs Jupyter: {INSTALL}")
     from ..course.grading import grade
 
-    grade(**flags)
+    grade(output=csv, seconds=timeout, **flags)
 
 
 def _show_as(result: Any, format: str, label: str | None, **shown: Any) -> None:

@@ -358,3 +358,4 @@ def test_an_audit_gives_no_interval_over_whole_runs():
     audit = [run.groupby("item").score.mean().to_dict() for run in runs]
     with pytest.raises(ValueError, match="cannot be whole runs"):
         compare(*runs, audit=audit, clusters="seed")
+    assert "clusters='seed' and no audit" in " ".join(compare(*runs, audit=audit).warnings)

@@ -18,31 +18,32 @@ from ._marking import Graded, mark
 from ._sheets import COLUMNS, print_scores, read_sheet, write_marks
 from ._submissions import Submission, find_submissions, without_course_names
 
-AT_ONCE = 2
-NEEDS_SOLUTIONS = "Homework is marked against its solutions: give their folder with --solutions."
+_AT_ONCE = 2
+_NEEDS_SOLUTIONS = "Homework is marked against its solutions: give their folder with --solutions."
 
 
 def grade(
     paths: list[str],
-    csv: Path,
+    output: Path,
+    *,
     gradebook: Path | None,
     key: str | None,
     solutions: Path | None,
-    timeout: float,
+    seconds: float,
 ) -> None:
-    if not 0 < timeout < math.inf:
-        raise ValueError(f"--timeout must be a positive number of seconds, not {timeout:g}")
+    if not 0 < seconds < math.inf:
+        raise ValueError(f"--timeout must be a positive number of seconds, not {seconds:g}")
     if key is not None and not key.strip():
         raise ValueError("--key is empty")
     if solutions is not None and not solutions.is_dir():
         raise ValueError(f"--solutions: there is no folder {solutions}")
-    if gradebook and gradebook.resolve() == csv.resolve():
+    if gradebook and gradebook.resolve() == output.resolve():
         raise ValueError("--csv and --gradebook must name different files")
     # A file of another kind is refused before any work.
-    read_sheet(csv, "--csv", "file of marks", COLUMNS)
+    read_sheet(output, "--csv", "file of marks", COLUMNS)
     if gradebook:
         Gradebook(gradebook)
-    outputs = [csv, gradebook] if gradebook else [csv]
+    outputs = [output, gradebook] if gradebook else [output]
     ours = [*outputs, *map(record_of, outputs)]
     for path in outputs:
         ours += path.parent.glob(f"{glob.escape(path.stem)}.old[0-9]*{path.suffix}")
@@ -55,12 +56,12 @@ def grade(
             path.open("ab").close()
         # ZeroMQ cannot use the default event loop on Windows.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(_mark_class(results, key, timeout))
+            runner.run(_mark_class(results, key, seconds))
     _check_ids(results)
     results = _best_versions(results)
     print_scores(submissions, results)
-    write_marks(csv, results)
-    print(f"The marks are in {printable(str(csv))}")
+    write_marks(output, results)
+    print(f"The marks are in {printable(str(output))}")
     if gradebook:
         Gradebook(gradebook).update(results)
         print(f"The gradebook is in {printable(str(gradebook))}")
@@ -71,7 +72,7 @@ def _to_mark(submissions: list[Submission], solutions: Path | None) -> list[Grad
     results = [Graded(one, notebook, []) for one in submissions for notebook in one.notebooks]
     handed_in = {each.notebook.assignment for each in results if each.notebook.assignment}
     if handed_in and solutions is None and all(each.homework for each in handed_in):
-        raise ValueError(NEEDS_SOLUTIONS)
+        raise ValueError(_NEEDS_SOLUTIONS)
     for assignment in handed_in:
         copies = [each for each in results if each.notebook.assignment is assignment]
         number = assignment.homework
@@ -93,7 +94,7 @@ async def _mark_class(results: list[Graded], key: str | None, seconds: float) ->
             elif notebook.untouched:
                 work.mark_all("blank")
             elif not all(each.solution for each in work.exercises):
-                work.mark_all("error", NEEDS_SOLUTIONS)
+                work.mark_all("error", _NEEDS_SOLUTIONS)
             else:
                 try:
                     await mark(work, key, seconds)
@@ -105,7 +106,7 @@ async def _mark_class(results: list[Graded], key: str | None, seconds: float) ->
             print(printable(line), file=sys.stderr, flush=True)
 
     async with asyncio.TaskGroup() as group:
-        for _ in range(AT_ONCE):
+        for _ in range(_AT_ONCE):
             group.create_task(marker())
 
 
